@@ -1,0 +1,83 @@
+//! What can be wrong with an image or a height map, and the limits on their size.
+
+use crate::Format;
+
+/// The most pixels along one side of an image or a height map.
+pub const MAX_SIDE: usize = 16_384;
+/// The most pixels in an image or a height map.
+pub const MAX_PIXELS: usize = 1 << 27;
+
+/// Why an image or a height map could not be read. The message leaves the file's name to the caller.
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ReadError {
+    /// The bytes are in none of the formats that suit the purpose.
+    #[error("not {expected}")]
+    UnknownFormat {
+        /// The formats that would do.
+        expected: &'static str,
+    },
+    /// The decoder gave up.
+    #[error("cannot be read as {format}; is it damaged or cut short? ({reason})")]
+    Undecodable {
+        /// The format that the file claims.
+        format: Format,
+        /// The decoder's message.
+        reason: String,
+    },
+    /// The file is sound, but holds something that cannot be used.
+    #[error("{0}")]
+    Unsupported(String),
+    /// The image is empty, or past [`MAX_SIDE`] or [`MAX_PIXELS`].
+    #[error("its size, {width}x{height}, is outside the limits: 1 to {MAX_SIDE} a side and {MAX_PIXELS} pixels in all")]
+    Size {
+        /// The width that the file claims.
+        width: usize,
+        /// The height that the file claims.
+        height: usize,
+    },
+    /// An EXR has many samples in each pixel.
+    #[error("it holds deep data, which is not supported; flatten it first (oiiotool IN --flatten -o OUT)")]
+    DeepData,
+    /// No channel is known to be depth.
+    #[error("it has no depth channel (its channels: {})", channels.join(", "))]
+    NoDepth {
+        /// Every channel in the file.
+        channels: Vec<String>,
+    },
+    /// Several channels could be the depth.
+    #[error("several channels could be the depth: {}", candidates.join(", "))]
+    AmbiguousDepth {
+        /// Their names.
+        candidates: Vec<String>,
+    },
+    /// Several layers could be the picture.
+    #[error("several layers could be the picture: {}", candidates.join(", "))]
+    AmbiguousColor {
+        /// Their names.
+        candidates: Vec<String>,
+    },
+    /// A channel or layer was asked for that the file lacks.
+    #[error("it has no {kind} `{name}` (it has: {})", available.join(", "))]
+    NotFound {
+        /// `channel` or `colour layer`.
+        kind: &'static str,
+        /// What was asked for.
+        name: String,
+        /// What the file has.
+        available: Vec<String>,
+    },
+}
+
+impl ReadError {
+    pub(crate) fn undecodable(format: Format, reason: impl ToString) -> Self {
+        Self::Undecodable { format, reason: reason.to_string() }
+    }
+}
+
+/// Refuses a size from a file's header before any memory is taken for it.
+pub(crate) fn check_size(width: usize, height: usize) -> Result<(), ReadError> {
+    let side = 1..=MAX_SIDE;
+    let fits = side.contains(&width) && side.contains(&height) && width * height <= MAX_PIXELS;
+    if fits { Ok(()) } else { Err(ReadError::Size { width, height }) }
+}

@@ -1,0 +1,45 @@
+//! Tells file formats apart.
+
+use std::{fmt, path::Path};
+
+/// A binary format that this crate reads.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// OpenEXR.
+    Exr,
+    /// PNG.
+    Png,
+    /// TIFF or GeoTIFF.
+    Tiff,
+    /// An SRTM tile.
+    Hgt,
+}
+
+impl Format {
+    /// The format of a file, by its first bytes. SRTM tiles have no header, so they go by their `name`.
+    pub fn of(name: &Path, bytes: &[u8]) -> Option<Self> {
+        let is_hgt = name.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("hgt"));
+        if is_hgt { Some(Self::Hgt) } else { Self::from_magic(bytes) }
+    }
+
+    pub(crate) fn from_magic(bytes: &[u8]) -> Option<Self> {
+        match bytes {
+            [0x76, 0x2f, 0x31, 0x01, ..] => Some(Self::Exr),
+            [0x89, b'P', b'N', b'G', ..] => Some(Self::Png),
+            [b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..] => Some(Self::Tiff),
+            _ => None,
+        }
+    }
+}
+
+impl fmt::Display for Format {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(match self {
+            Self::Exr => "EXR",
+            Self::Png => "PNG",
+            Self::Tiff => "TIFF",
+            Self::Hgt => "SRTM",
+        })
+    }
+}
