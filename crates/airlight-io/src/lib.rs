@@ -6,9 +6,16 @@
 
 mod error;
 mod format;
+mod plate;
 mod png_samples;
+mod scene;
 mod terrain;
 
 pub use error::{MAX_PIXELS, MAX_SIDE, ReadError};
 pub use format::Format;
+pub use plate::{DepthMap, ImageFile, Picture, Selection, WriteError};
+pub use scene::{
+    CameraProjection, CameraSettings, Origin, Problem, SCENE_VERSION, Scene, SceneError, SceneFile, SensorFit,
+    TimeError, unix_seconds,
+};
 pub use terrain::{HeightMap, TerrainSettings};

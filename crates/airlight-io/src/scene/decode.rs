@@ -1,0 +1,46 @@
+//! Turns a part of the TOML tree into settings, with errors that know their key.
+//!
+//! The settings' own `Deserialize` is the only list of keys, so a new setting needs no change here.
+
+use super::{error::Fault, key::Key};
+use serde::de::DeserializeOwned;
+use toml::Value;
+
+/// Keys that are taken out of a table before its settings see it, by table.
+const SCENE_KEYS: [(&str, &[&str]); 3] =
+    [("", &["version", "camera", "place", "post", "terrain"]), ("fog", &["visibility"]), ("camera", &["transform"])];
+
+/// Decodes `value`, which was found at `at`.
+pub(super) fn decode<T: DeserializeOwned>(value: Value, at: &Key) -> Result<T, Fault> {
+    serde_path_to_error::deserialize(value).map_err(|error| {
+        let key = Key::new(&format!("{at}.{}", error.path()));
+        let message = error.inner().message().trim();
+        // Serde has no typed form of this error: "unknown field `a`, expected one of `b`, `c`".
+        match message.strip_prefix("unknown field `").and_then(|rest| rest.split_once("`, ")) {
+            Some((_, expected)) => {
+                let table = key.steps().split_last().map_or(String::new(), |(_, table)| table.join("."));
+                let extra = SCENE_KEYS.iter().filter(|(name, _)| *name == table).flat_map(|(_, keys)| keys.iter());
+                let known = expected.split('`').skip(1).step_by(2).chain(extra.copied());
+                Fault::unknown_key(key, known.map(String::from).collect())
+            }
+            // Serde reads a list as a struct's fields in order, so `[[fog]]` would be blamed on its first field.
+            None if message.starts_with("invalid type: map") && key.steps().get(1..) == Some(&["0".into()]) => {
+                let name = &key.steps()[0];
+                Fault::bad_value(Key::new(name), format!("must be a table: write [{name}], not [[{name}]]"))
+            }
+            None => Fault::bad_value(key, format!("is not valid: {}", in_plain_words(message))),
+        }
+    })
+}
+
+/// Replaces Rust's names for types with those of a scene's author.
+fn in_plain_words(message: &str) -> String {
+    if let Some((found, _)) = message.split_once("expected struct ") {
+        return format!("{found}expected a table");
+    }
+    let words = [("f32", "a number"), ("f64", "a number"), ("u32", "a whole number from 0")];
+    let message = message.replace("unknown variant", "unknown value").replace("invalid type: ", "found ");
+    words.iter().fold(message, |message, (rust, plain)| {
+        message.replace(&format!("expected {rust}"), &format!("expected {plain}"))
+    })
+}

@@ -1,0 +1,178 @@
+//! Scene files: an [`Environment`]'s tables at the top level, with a camera, a place, terrain and post settings.
+//!
+//! A file stays a TOML tree until a time is asked for. Keyframes, overrides and alternative forms are all resolved on
+//! that tree, so they work for every key, and the settings types see only plain values.
+
+mod alternatives;
+mod camera;
+mod decode;
+mod error;
+mod instant;
+mod key;
+mod keyframes;
+mod overrides;
+mod pose;
+
+pub use camera::{CameraProjection, CameraSettings, SensorFit};
+pub use error::{Origin, Problem, SceneError};
+pub use instant::{TimeError, unix_seconds};
+
+use crate::TerrainSettings;
+use airlight::{Environment, PostSettings};
+use alternatives::Alternatives;
+use decode::decode;
+use error::{Fault, require};
+use key::{Key, line_at};
+use overrides::Override;
+use serde::{Serialize, de::DeserializeOwned};
+use toml::Value;
+
+/// The newest version of the scene format, and the one that this crate reads.
+pub const SCENE_VERSION: i64 = 1;
+const MAX_SCENE_BYTES: usize = 16 << 20;
+
+/// A scene at one moment, with every value checked.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Scene {
+    /// The `[camera]` table.
+    pub camera: CameraSettings,
+    /// The air, the fog and the lights.
+    #[serde(flatten)]
+    pub environment: Environment,
+    /// The `[terrain]` table, if there is one.
+    pub terrain: Option<TerrainSettings>,
+    /// The `[post]` table, if there is one.
+    pub post: Option<PostSettings>,
+}
+
+impl Scene {
+    /// A scene file that gives this moment, with the defaults written out.
+    pub fn to_toml(&self) -> Option<String> {
+        toml::to_string(self).ok()
+    }
+}
+
+/// A parsed scene file with its overrides, which gives a [`Scene`] for any time.
+///
+/// ```
+/// let mut file = airlight_io::SceneFile::parse("dawn.toml", b"sun.elevation = { keys = [[0, -2], [10, 8]] }")?;
+/// file.set("fog.visibility=800")?;
+/// assert_eq!(file.at(5.0)?.environment.sun.elevation, 3.0);
+/// # Ok::<(), airlight_io::SceneError>(())
+/// ```
+#[derive(Debug, Clone)]
+pub struct SceneFile {
+    name: String,
+    text: String,
+    tree: Value,
+    overrides: Vec<Override>,
+}
+
+impl SceneFile {
+    /// Parses UTF-8 TOML of up to 16 MiB. Errors call the file by `name`. Keys are checked by [`at`](Self::at).
+    pub fn parse(name: &str, bytes: &[u8]) -> Result<Self, SceneError> {
+        let syntax = |offset: Option<usize>, reason: &str| SceneError {
+            origin: Origin::File { name: name.into(), line: offset.map(|offset| line_at(bytes, offset)) },
+            problem: Problem::Syntax(reason.trim().into()),
+        };
+        if bytes.len() > MAX_SCENE_BYTES {
+            return Err(syntax(None, &format!("its size is past the limit of {} MiB", MAX_SCENE_BYTES >> 20)));
+        }
+        let text = str::from_utf8(bytes).map_err(|error| syntax(Some(error.valid_up_to()), "save it as UTF-8 text"))?;
+        let table =
+            toml::from_str(text).map_err(|error| syntax(error.span().map(|span| span.start), error.message()))?;
+        Ok(Self { name: name.into(), text: text.into(), tree: Value::Table(table), overrides: Vec::new() })
+    }
+
+    /// Overrides a key, given as `fog.albedo[2]=0.9`. It wins over another form of the same setting in the file.
+    pub fn set(&mut self, assignment: &str) -> Result<(), SceneError> {
+        let refused =
+            |reason| SceneError { origin: Origin::Override(assignment.into()), problem: Problem::Syntax(reason) };
+        self.overrides.push(Override::set(assignment).map_err(refused)?);
+        Ok(())
+    }
+
+    /// Removes a key or a table, which the scene must have.
+    pub fn unset(&mut self, key: &str) {
+        self.overrides.push(Override::unset(key));
+    }
+
+    /// Whether anything has keyframes.
+    pub fn is_animated(&self) -> bool {
+        self.overrides.iter().filter_map(|change| change.value.as_ref()).chain([&self.tree]).any(keyframes::any_within)
+    }
+
+    /// Whether the file or an override gives a dotted key, or anything within it.
+    pub fn gives(&self, key: &str) -> bool {
+        let key = Key::new(key);
+        let overridden = self.overrides.iter().rfind(|change| change.key.steps().starts_with(key.steps()));
+        overridden.map_or_else(|| key.is_in(&self.tree), |change| change.value.is_some())
+    }
+
+    /// The scene at `time_s` seconds.
+    pub fn at(&self, time_s: f64) -> Result<Scene, SceneError> {
+        self.resolve(time_s).map_err(|fault| SceneError { origin: self.origin_of(&fault.key), problem: fault.problem })
+    }
+
+    /// Where the value of a dotted key was written.
+    pub fn origin(&self, key: &str) -> Origin {
+        self.origin_of(&Key::new(key))
+    }
+
+    fn origin_of(&self, key: &Key) -> Origin {
+        match self.overrides.iter().rfind(|change| change.key.overlaps(key)) {
+            Some(change) => Origin::Override(change.text.clone()),
+            None => Origin::File { name: self.name.clone(), line: key.line_in(&self.text) },
+        }
+    }
+
+    fn resolve(&self, time_s: f64) -> Result<Scene, Fault> {
+        // A later version may have changed anything, the keyframes included.
+        check_version(&self.tree)?;
+        let mut tree = keyframes::evaluate(&self.tree, &Key::default(), time_s)?;
+        for change in &self.overrides {
+            change.apply(&mut tree, time_s)?;
+        }
+        check_version(&tree)?;
+        overrides::remove(&mut tree, &Key::new("version"));
+        let has_transform = Key::new("camera.transform").is_in(&tree);
+        Alternatives { tree: &mut tree, overrides: &self.overrides }.resolve()?;
+
+        let mut camera: CameraSettings = take(&mut tree, "camera")?.unwrap_or_default();
+        let terrain: Option<TerrainSettings> = take(&mut tree, "terrain")?;
+        let post: Option<PostSettings> = take(&mut tree, "post")?;
+        let environment: Environment = decode(tree, &Key::default())?;
+        camera.tilts_panorama = has_transform;
+
+        camera.validate()?;
+        environment.validate()?;
+        post.as_ref().map_or(Ok(()), PostSettings::validate)?;
+        terrain.as_ref().map_or(Ok(()), validate_terrain)?;
+        Ok(Scene { camera, environment, terrain, post })
+    }
+}
+
+/// Takes the value at a dotted key out of the tree, and decodes it.
+fn take<T: DeserializeOwned>(tree: &mut Value, key: &str) -> Result<Option<T>, Fault> {
+    let key = Key::new(key);
+    overrides::remove(tree, &key).map(|value| decode(value, &key)).transpose()
+}
+
+fn check_version(tree: &Value) -> Result<(), Fault> {
+    match tree.get("version") {
+        None | Some(Value::Integer(1..=SCENE_VERSION)) => Ok(()),
+        Some(&Value::Integer(version)) if version > SCENE_VERSION => {
+            Err(Fault { key: Key::new("version"), problem: Problem::NewerVersion(version) })
+        }
+        Some(other) => {
+            Err(Fault::bad_value(Key::new("version"), format!("is {other}, but must be a whole number from 1")))
+        }
+    }
+}
+
+/// Other ranges depend on the renderer that draws the terrain.
+fn validate_terrain(terrain: &TerrainSettings) -> Result<(), Fault> {
+    let scale = terrain.vertical_scale;
+    require((1e-6..=1e6).contains(&scale), "terrain.vertical_scale", scale, "from 1e-6 to 1e6")
+}
