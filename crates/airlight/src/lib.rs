@@ -1,1 +1,37 @@
+//! Real-time sky, aerial perspective and fog for any wgpu renderer.
+//!
+//! A host describes the air and the lights in an [`Environment`], hands over its colour, depth and [`Camera`], and
+//! gets the atmosphere drawn into its own encoder. The library never submits, waits or reads a file.
+//!
+//! The types that touch the GPU live in one module for each version of wgpu, behind a feature of the same name:
+//! start at `wgpu30::Renderer`.
+//!
+//! Colours are linear Rec. 709. Radiance is in the units of [`Sun::irradiance`] per steradian.
+#![warn(missing_docs)]
+// Without a wgpu version nothing runs the recorded commands.
+#![cfg_attr(not(feature = "wgpu30"), allow(dead_code))]
 
+mod astronomy;
+mod camera;
+mod environment;
+mod error;
+mod export;
+mod frame;
+mod gpu;
+mod light;
+mod media;
+mod post;
+mod query;
+mod transport;
+
+pub use astronomy::Almanac;
+pub use camera::{Camera, Depth, Projection};
+pub use environment::*;
+pub use error::Error;
+pub use export::{HostBindings, PACK_DEPTH_WGSL};
+pub use post::{PostSettings, ToneMap};
+pub use transport::{Background, Output};
+
+#[cfg(feature = "wgpu30")]
+#[path = "gpu/wgpu30.rs"]
+pub mod wgpu30;

@@ -1,0 +1,108 @@
+//! What the world is like: plain data with defaults and ranges.
+
+/// Declares a settings struct, with each field's default beside the field.
+macro_rules! settings {
+    ($(#[$meta:meta])* $name:ident { $($(#[$doc:meta])* $field:ident: $type:ty = $default:expr,)* }) => {
+        $(#[$meta])*
+        #[derive(Debug, Clone, PartialEq)]
+        #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default, deny_unknown_fields))]
+        #[non_exhaustive]
+        pub struct $name {
+            $(
+                $(#[$doc])*
+                #[doc = concat!("\n\nDefault: `", stringify!($default), "`.")]
+                pub $field: $type,
+            )*
+        }
+
+        impl Default for $name {
+            fn default() -> Self {
+                Self { $($field: $default,)* }
+            }
+        }
+    };
+}
+
+/// Declares a setting that is one of a few words. The first is the default.
+macro_rules! choice {
+    ($(#[$meta:meta])* $name:ident { $(#[$first_doc:meta])* $first:ident, $($(#[$doc:meta])* $variant:ident,)* }) => {
+        $(#[$meta])*
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
+        #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "kebab-case"))]
+        #[non_exhaustive]
+        pub enum $name {
+            $(#[$first_doc])*
+            #[default]
+            $first,
+            $($(#[$doc])* $variant,)*
+        }
+    };
+}
+
+pub(crate) use {choice, settings};
+
+mod fog;
+mod lights;
+pub(crate) mod range;
+mod sky;
+mod space;
+
+pub use fog::{Fog, Haze, HazeMeasure, RampStop};
+pub use lights::{Moon, Stars, Sun};
+pub use sky::{Aerosol, Ozone, Rayleigh, Sky};
+pub(crate) use space::Place;
+pub use space::{Space, UpAxis, WorldShape};
+
+use crate::{Almanac, Error};
+
+settings! {
+    /// Everything that the library draws. The default is a clear day on Earth.
+    ///
+    /// Positions are in the host's axes and units (see [`Space`]). Heights, sizes and coefficients are in metres
+    /// whatever those units are, and angles are in degrees.
+    Environment {
+        /// How the host's coordinates sit on the planet.
+        space: Space = Space::default(),
+        /// The planet and its air.
+        sky: Sky = Sky::default(),
+        /// The sun.
+        sun: Sun = Sun::default(),
+        /// The moon.
+        moon: Option<Moon> = None,
+        /// The stars and the glow of the night sky.
+        stars: Option<Stars> = None,
+        /// Height fog.
+        fog: Option<Fog> = None,
+        /// Plain start/end fog for gameplay.
+        haze: Option<Haze> = None,
+    }
+}
+
+impl Environment {
+    /// Checks every setting against its range. `update` does this too.
+    pub fn validate(&self) -> Result<(), Error> {
+        self.space.validate()?;
+        self.sky.validate()?;
+        self.sun.validate()?;
+        self.moon.as_ref().map_or(Ok(()), Moon::validate)?;
+        self.stars.as_ref().map_or(Ok(()), Stars::validate)?;
+        self.fog.as_ref().map_or(Ok(()), Fog::validate)?;
+        self.haze.as_ref().map_or(Ok(()), Haze::validate)
+    }
+
+    /// Places the sun, and the moon and stars if there are any, as they stand at a date and place.
+    pub fn set_almanac(&mut self, almanac: &Almanac) {
+        self.sun.azimuth = almanac.sun_azimuth as f32;
+        self.sun.elevation = almanac.sun_elevation as f32;
+        if let Some(moon) = &mut self.moon {
+            moon.azimuth = almanac.moon_azimuth as f32;
+            moon.elevation = almanac.moon_elevation as f32;
+            moon.phase_angle = Some(almanac.moon_phase_angle as f32);
+            moon.angular_diameter = almanac.moon_angular_diameter as f32;
+        }
+        if let Some(stars) = &mut self.stars {
+            stars.latitude = almanac.latitude as f32;
+            stars.sidereal_angle = almanac.sidereal_angle as f32;
+        }
+    }
+}

@@ -1,0 +1,34 @@
+// Light on the host's surfaces. Positions are relative to the camera, in the host's axes and units.
+
+// The unit vector toward the sun.
+fn airlight_sun_direction() -> vec3f {
+    return frame.lights[SUN].direction;
+}
+
+// The share of sunlight that reaches a point, with the planet's shadow and without the host's.
+fn airlight_sun_transmittance(position: vec3f) -> vec3f {
+    return light_transmittance(SUN, position * frame.eye.metres_per_unit);
+}
+
+// Pre-exposed irradiance from the sun on a surface that faces it.
+fn airlight_sunlight(position: vec3f) -> vec3f {
+    return frame.lights[SUN].irradiance * airlight_sun_transmittance(position);
+}
+
+// The unit vector toward the moon.
+fn airlight_moon_direction() -> vec3f {
+    return frame.lights[MOON].direction;
+}
+
+// Pre-exposed irradiance from the moon on a surface that faces it. Zero in daylight, and without a moon.
+fn airlight_moonlight(position: vec3f) -> vec3f {
+    if frame.eye.light_count <= MOON {
+        return vec3f(0.0);
+    }
+    return frame.lights[MOON].irradiance * light_transmittance(MOON, position * frame.eye.metres_per_unit);
+}
+
+// Pre-exposed irradiance from sky, fog and the planet's ground on an unoccluded surface with this unit normal.
+fn airlight_sky_irradiance(position: vec3f, normal: vec3f) -> vec3f {
+    return diffuse_irradiance(position * frame.eye.metres_per_unit, normal);
+}

@@ -1,0 +1,90 @@
+use super::*;
+use crate::gpu::{Command, Encoding, HostImage};
+use crate::light::diffuse::{Shell, Solver};
+use crate::media::phase::SplitPhase;
+use crate::post::PostUniform;
+use crate::{Background, Depth, Fog, HostBindings, Output, PostSettings, Projection};
+use glam::{Mat3, Mat4};
+use std::collections::BTreeSet;
+use wgpu30::naga;
+
+fn validated(wgsl: &str) -> naga::Module {
+    let module = naga::front::wgsl::parse_str(wgsl).unwrap_or_else(|error| panic!("{}", error.emit_to_string(wgsl)));
+    let capabilities = naga::valid::Capabilities::MULTISAMPLED_SHADING;
+    let mut validator = naga::valid::Validator::new(naga::valid::ValidationFlags::all(), capabilities);
+    validator.validate(&module).unwrap_or_else(|error| panic!("{}", error.emit_to_string(wgsl)));
+    module
+}
+
+/// The WGSL of every pass of a frame, on each way of writing the target.
+fn all_shaders() -> BTreeSet<String> {
+    let environment = Environment { fog: Some(Fog::default()), ..Environment::default() };
+    let (mut world, mut view) = (WorldState::default(), ViewState::default());
+    let mut recordings = vec![world.update(&environment, 0.0).unwrap()];
+    let projection = Projection::Matrix(Mat4::IDENTITY.to_cols_array_2d());
+    let camera = Camera::new([0.0, 2.0, 0.0], Mat3::IDENTITY.to_cols_array_2d(), projection);
+    recordings.push(view.prepare(&world, &camera, [8, 8], true).unwrap());
+    let plain = HostImage {
+        origin: [0; 2],
+        size: [8; 2],
+        samples: 1,
+        storage: None,
+        encoding: Encoding::Float { largest: 1.0 },
+    };
+    for color in [plain, HostImage { samples: 4, ..plain }] {
+        for target in [None, Some(color), Some(HostImage { storage: Some("rgba16float"), ..plain })] {
+            let (depth_kind, background, output) = (Depth::Linear, Background::Sky, Output::Color);
+            let job = CompositeJob { color, depth: color, target, depth_kind, background, coverage: false, output };
+            recordings.push(view.composite(&job).unwrap());
+            let settings = &PostSettings::default();
+            let job = PostJob { source: color, target: target.unwrap_or(plain), settings, coverage: false };
+            recordings.push(view.post(&job).unwrap());
+        }
+    }
+    let shaders = |command| match command {
+        Command::Dispatch { pass, .. } => vec![pass.wgsl()],
+        Command::Draw { draws } => draws.iter().map(|(pass, _)| pass.wgsl()).collect(),
+        _ => Vec::new(),
+    };
+    recordings.into_iter().flat_map(|recording| recording.commands).flat_map(shaders).collect()
+}
+
+#[test]
+fn every_shader_validates_and_agrees_with_rust_on_layouts() {
+    let modules: Vec<_> = all_shaders().iter().map(|wgsl| validated(wgsl)).collect();
+    let layouts = [
+        MediumUniform::layout(),
+        Axes::layout(),
+        LightUniform::layout(),
+        NightUniform::layout(),
+        Eye::layout(),
+        Gameplay::layout(),
+        FrameUniform::layout(),
+        SplitPhase::layout(),
+        Shell::layout(),
+        Solver::layout(),
+        CompositeUniform::layout(),
+        PostUniform::layout(),
+    ];
+    for (name, size, offsets) in layouts {
+        let mut types = modules.iter().flat_map(|module| module.types.iter());
+        let (_, twin) = types.find(|(_, kind)| kind.name.as_deref() == Some(name)).expect(name);
+        let naga::TypeInner::Struct { members, span } = &twin.inner else { panic!("{name} is no struct") };
+        assert_eq!(members.iter().map(|member| member.offset as usize).collect::<Vec<_>>(), offsets, "{name}");
+        assert_eq!(*span as usize, size, "{name}");
+    }
+}
+
+#[test]
+fn exported_wgsl_validates_and_declares_only_prefixed_names() {
+    for parts in 1..8 {
+        let bindings = HostBindings::new(2, 10).with_light(parts & 1 != 0).with_reflection(parts & 2 != 0);
+        let module = validated(&bindings.with_transport(parts & 4 != 0).wgsl());
+        let functions = module.functions.iter().map(|(_, item)| &item.name);
+        let constants = module.constants.iter().map(|(_, item)| &item.name);
+        let globals = module.global_variables.iter().map(|(_, item)| &item.name);
+        for name in functions.chain(constants).chain(globals).flatten() {
+            assert!(name.starts_with("airlight_"), "{name}");
+        }
+    }
+}

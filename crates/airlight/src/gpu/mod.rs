@@ -1,0 +1,180 @@
+//! A frame as plain commands. Effects record these and never name wgpu; `mounted` runs them.
+
+pub mod shader;
+pub mod uniform;
+
+pub use shader::Source;
+pub(crate) use shader::source;
+pub(crate) use uniform::uniform;
+pub use uniform::{Array, Uniform};
+
+/// Who keeps a resource from frame to frame.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Owner {
+    World,
+    View,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Dimension {
+    D2,
+    D3,
+}
+
+/// One of the library's `rgba16float` textures. Shaders read it as `name` and write it as `name_out`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Texture {
+    pub name: &'static str,
+    pub owner: Owner,
+    pub dimension: Dimension,
+    pub size: [u32; 3],
+}
+
+/// One of the library's buffers, which shaders see as `name: wgsl_type`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Buffer {
+    pub name: &'static str,
+    pub owner: Owner,
+    pub wgsl_type: &'static str,
+    pub bytes: u64,
+}
+
+impl Buffer {
+    pub const fn of<T: Uniform>(name: &'static str, owner: Owner) -> Self {
+        Self { name, owner, wgsl_type: T::WGSL_NAME, bytes: size_of::<T>() as u64 }
+    }
+}
+
+/// The part that one of the host's textures plays in a call.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Role {
+    Color,
+    Depth,
+    Target,
+}
+
+/// What a shader can reach. Its WGSL declaration and its layout entry are both made from this.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Binding {
+    Uniform(Buffer),
+    ReadBuffer(Buffer),
+    WriteBuffer(Buffer),
+    /// `clamped`: linear, and clamped to the edge.
+    Sampler,
+    Read(Texture),
+    Write(Texture),
+    /// Read through `load_color` or `load_depth`.
+    ReadHost {
+        role: Role,
+        multisampled: bool,
+    },
+    /// `target_out`, in this WGSL storage format.
+    WriteHost {
+        format: &'static str,
+    },
+}
+
+/// An entry point with everything that it is compiled and run with.
+#[derive(Debug, Clone)]
+pub struct Pass {
+    /// As profilers and timings show it.
+    pub name: &'static str,
+    pub source: &'static Source,
+    pub entry: &'static str,
+    /// Compile-time switches, declared to the shader as `u32` constants.
+    pub constants: Vec<(&'static str, u32)>,
+    pub bindings: Vec<Binding>,
+}
+
+impl Pass {
+    pub fn new(name: &'static str, source: &'static Source, entry: &'static str, bindings: &[Binding]) -> Self {
+        Self { name, source, entry, constants: Vec::new(), bindings: bindings.to_vec() }
+    }
+
+    pub fn with(mut self, constant: &'static str, value: impl Into<u32>) -> Self {
+        self.constants.push((constant, value.into()));
+        self
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Blend {
+    /// These three leave the target's alpha alone.
+    ReplaceColor,
+    Multiply,
+    Add,
+    Replace,
+}
+
+#[derive(Debug, Clone)]
+pub enum Command {
+    Upload {
+        buffer: Buffer,
+        bytes: Vec<u8>,
+    },
+    Dispatch {
+        pass: Pass,
+        groups: [u32; 3],
+    },
+    /// Full-viewport triangles into the host's target, in one render pass.
+    Draw {
+        draws: Vec<(Pass, Blend)>,
+    },
+}
+
+/// What planning needs to know of one of the host's textures.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct HostImage {
+    pub origin: [u32; 2],
+    pub size: [u32; 2],
+    pub samples: u32,
+    /// Its WGSL storage format, if compute can write it.
+    pub storage: Option<&'static str>,
+    pub encoding: Encoding,
+}
+
+/// How a format stores its values.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Encoding {
+    Float {
+        largest: f32,
+    },
+    /// With `srgb` the hardware encodes what is written.
+    Normalized {
+        steps: f32,
+        srgb: bool,
+    },
+}
+
+impl HostImage {
+    pub fn read_as(&self, role: Role) -> Binding {
+        Binding::ReadHost { role, multisampled: self.samples > 1 }
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Recording {
+    pub commands: Vec<Command>,
+}
+
+impl Recording {
+    pub fn upload<T: Uniform>(&mut self, buffer: Buffer, value: &T) {
+        self.commands.push(Command::Upload { buffer, bytes: bytemuck::bytes_of(value).to_vec() });
+    }
+
+    pub fn dispatch(&mut self, pass: Pass, groups: [u32; 3]) {
+        self.commands.push(Command::Dispatch { pass, groups });
+    }
+
+    /// Runs a per-pixel pass into the host's target: as the compute entry point `store` where the target allows it,
+    /// and otherwise as the fragment entry point `draw`.
+    pub fn fill(&mut self, target: &HostImage, store: &'static Source, mut pass: Pass) {
+        if let Some(format) = target.storage {
+            pass.bindings.push(Binding::WriteHost { format });
+            let [width, height] = target.size;
+            self.dispatch(Pass { source: store, entry: "store", ..pass }, [width.div_ceil(16), height.div_ceil(8), 1]);
+        } else {
+            self.commands.push(Command::Draw { draws: vec![(pass, Blend::Replace)] });
+        }
+    }
+}

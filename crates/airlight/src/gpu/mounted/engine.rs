@@ -1,0 +1,199 @@
+//! Runs recorded commands in the host's encoder.
+
+use super::pipelines::{Attachment, Pipelines};
+use super::resources::Resources;
+use super::timing::Timer;
+use super::{Image, wgpu};
+use crate::gpu::{Binding, Blend, Command, Owner, Pass, Recording, Role};
+use std::collections::HashMap;
+
+const STAGING_CHUNK_BYTES: u64 = 16 << 10;
+/// A cached bind group keeps the host's textures alive, so it is dropped after this many calls without use.
+const BIND_GROUP_CALLS: u64 = 24;
+
+/// What all worlds and views of one renderer share.
+#[derive(Debug)]
+pub struct Engine {
+    device: wgpu::Device,
+    sampler: wgpu::Sampler,
+    pipelines: Pipelines,
+    staging: wgpu::util::StagingBelt,
+    pub timer: Option<Timer>,
+}
+
+/// The GPU side of a world or a view.
+#[derive(Debug)]
+pub struct Store {
+    pub resources: Resources,
+    bind_groups: HashMap<(wgpu::BindGroupLayout, Vec<Bound>), (wgpu::BindGroup, u64)>,
+    calls: u64,
+}
+
+impl Store {
+    pub fn new(owner: Owner) -> Self {
+        Self { resources: Resources::new(owner), bind_groups: HashMap::new(), calls: 0 }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+enum Bound {
+    Buffer(wgpu::Buffer),
+    Sampler,
+    Texture(wgpu::TextureView),
+    Host { texture: wgpu::Texture, layer: u32 },
+}
+
+/// Everything that one call may touch.
+pub struct Call<'a> {
+    pub name: &'static str,
+    /// The world's in `update`, and the view's in all other calls.
+    pub store: &'a mut Store,
+    pub world: Option<&'a Resources>,
+    pub images: &'a [(Role, &'a Image<'a>)],
+}
+
+impl Call<'_> {
+    fn resources(&self, owner: Owner) -> &Resources {
+        self.world.filter(|_| owner == Owner::World).unwrap_or(&self.store.resources)
+    }
+
+    fn image(&self, role: Role) -> &Image<'_> {
+        self.images.iter().find(|(given, _)| *given == role).expect("passes use only the images of their call").1
+    }
+
+    fn bound(&self, binding: &Binding) -> Bound {
+        let host = |image: &Image| Bound::Host { texture: image.texture.clone(), layer: image.layer };
+        match binding {
+            Binding::Uniform(buffer) | Binding::ReadBuffer(buffer) | Binding::WriteBuffer(buffer) => {
+                Bound::Buffer(self.resources(buffer.owner).buffer(buffer).clone())
+            }
+            Binding::Sampler => Bound::Sampler,
+            Binding::Read(texture) | Binding::Write(texture) => {
+                Bound::Texture(self.resources(texture.owner).texture(texture).clone())
+            }
+            Binding::ReadHost { role, .. } => host(self.image(*role)),
+            Binding::WriteHost { .. } => host(self.image(Role::Target)),
+        }
+    }
+}
+
+impl Engine {
+    pub fn new(device: &wgpu::Device, sampler: &wgpu::Sampler) -> Self {
+        Self {
+            device: device.clone(),
+            sampler: sampler.clone(),
+            pipelines: Pipelines::default(),
+            staging: wgpu::util::StagingBelt::new(device.clone(), STAGING_CHUNK_BYTES),
+            timer: None,
+        }
+    }
+
+    pub fn run(&mut self, encoder: &mut wgpu::CommandEncoder, recording: &Recording, mut call: Call) {
+        // Timestamps need a compute pass for each dispatch; otherwise neighbours share one.
+        let share = self.timer.is_none();
+        let is_dispatch = |command: &Command| matches!(command, Command::Dispatch { .. });
+        for commands in recording.commands.chunk_by(|a, b| share && is_dispatch(a) && is_dispatch(b)) {
+            match &commands[0] {
+                Command::Upload { buffer, bytes } => {
+                    call.store.resources.provide(&self.device, &Binding::Uniform(*buffer));
+                    let Some(size) = wgpu::BufferSize::new(bytes.len() as u64) else { continue };
+                    let target = call.store.resources.buffer(buffer);
+                    self.staging.write_buffer(encoder, target, 0, size).copy_from_slice(bytes);
+                }
+                Command::Dispatch { pass, .. } => self.dispatch(encoder, pass.name, commands, &mut call),
+                Command::Draw { draws } => self.draw(encoder, draws, &mut call),
+            }
+        }
+        self.staging.finish_and_recall_on_submit(encoder);
+        call.store.calls += 1;
+        let now = call.store.calls;
+        call.store.bind_groups.retain(|_, (_, used)| now - *used <= BIND_GROUP_CALLS);
+    }
+
+    fn dispatch(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        name: &'static str,
+        commands: &[Command],
+        call: &mut Call,
+    ) {
+        let queries = self.timer.as_mut().and_then(|timer| timer.reserve(call.name, name));
+        let timestamp_writes = queries.as_ref().map(|(query_set, first)| wgpu::ComputePassTimestampWrites {
+            query_set,
+            beginning_of_pass_write_index: Some(*first),
+            end_of_pass_write_index: Some(first + 1),
+        });
+        let mut compute =
+            encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some(name), timestamp_writes });
+        for command in commands {
+            let Command::Dispatch { pass, groups: [x, y, z] } = command else { continue };
+            let (pipeline, layout) = self.pipelines.compute(&self.device, pass).clone();
+            compute.set_pipeline(&pipeline);
+            compute.set_bind_group(0, &self.bind_group(pass, layout, call), &[]);
+            compute.dispatch_workgroups(*x, *y, *z);
+        }
+    }
+
+    fn draw(&mut self, encoder: &mut wgpu::CommandEncoder, draws: &[(Pass, Blend)], call: &mut Call) {
+        let name = draws[0].0.name;
+        let queries = self.timer.as_mut().and_then(|timer| timer.reserve(call.name, name));
+        let target = call.image(Role::Target);
+        let (format, samples) = (target.texture.format(), target.texture.sample_count());
+        let mut render = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            label: Some(name),
+            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+                view: &target.view(),
+                depth_slice: None,
+                resolve_target: None,
+                ops: wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store },
+            })],
+            timestamp_writes: queries.as_ref().map(|(query_set, first)| wgpu::RenderPassTimestampWrites {
+                query_set,
+                beginning_of_pass_write_index: Some(*first),
+                end_of_pass_write_index: Some(first + 1),
+            }),
+            ..Default::default()
+        });
+        let ([x, y], [width, height]) = (target.origin, target.size);
+        render.set_scissor_rect(x, y, width, height);
+        for (pass, blend) in draws {
+            let attachment = Attachment { format, samples, blend: *blend };
+            let (pipeline, layout) = self.pipelines.render(&self.device, pass, attachment).clone();
+            render.set_pipeline(&pipeline);
+            render.set_bind_group(0, &self.bind_group(pass, layout, call), &[]);
+            render.draw(0..3, 0..1);
+        }
+    }
+
+    fn bind_group(&self, pass: &Pass, layout: wgpu::BindGroupLayout, call: &mut Call) -> wgpu::BindGroup {
+        pass.bindings.iter().for_each(|binding| call.store.resources.provide(&self.device, binding));
+        let bound = pass.bindings.iter().map(|binding| call.bound(binding)).collect();
+        let (group, used) = call.store.bind_groups.entry((layout, bound)).or_insert_with_key(|(layout, bound)| {
+            let views: Vec<_> = bound.iter().map(host_view).collect();
+            let entries = (0..).zip(bound.iter().zip(&views)).map(|(binding, (bound, view))| {
+                let resource = match (bound, view) {
+                    (Bound::Buffer(buffer), _) => buffer.as_entire_binding(),
+                    (Bound::Texture(view), _) | (_, Some(view)) => wgpu::BindingResource::TextureView(view),
+                    _ => wgpu::BindingResource::Sampler(&self.sampler),
+                };
+                wgpu::BindGroupEntry { binding, resource }
+            });
+            let entries: Vec<_> = entries.collect();
+            (
+                self.device.create_bind_group(&wgpu::BindGroupDescriptor {
+                    label: Some(pass.name),
+                    layout,
+                    entries: &entries,
+                }),
+                0,
+            )
+        });
+        *used = call.store.calls;
+        group.clone()
+    }
+}
+
+fn host_view(bound: &Bound) -> Option<wgpu::TextureView> {
+    let Bound::Host { texture, layer } = bound else { return None };
+    Some(Image::new(texture).with_layer(*layer).view())
+}

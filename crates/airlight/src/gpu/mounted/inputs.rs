@@ -1,0 +1,169 @@
+//! The arguments of the frame calls. Each can grow without breaking its callers.
+
+use super::Image;
+use crate::{Background, Camera, Depth, Environment, Output, PostSettings};
+
+/// Arguments of [`Renderer::prepare`](super::Renderer::prepare).
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Prepare<'a> {
+    /// This frame's camera, with its jitter.
+    pub camera: &'a Camera,
+    /// The viewport's width and height in pixels.
+    pub size: [u32; 2],
+    /// Whether to keep the sky probe current. Only `airlight_reflection` reads it. On by default.
+    pub probe: bool,
+}
+
+impl<'a> Prepare<'a> {
+    /// A view of `size` pixels through `camera`.
+    pub fn new(camera: &'a Camera, size: [u32; 2]) -> Self {
+        Self { camera, size, probe: true }
+    }
+
+    /// Sets [`Prepare::probe`].
+    #[must_use]
+    pub fn with_probe(self, probe: bool) -> Self {
+        Self { probe, ..self }
+    }
+}
+
+/// Arguments of [`Renderer::composite`](super::Renderer::composite).
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Composite<'a> {
+    /// The host's opaque picture, in pre-exposed linear radiance.
+    pub color: Image<'a>,
+    /// Its depth, in a depth or colour format, with the same number of samples. Needs `TEXTURE_BINDING`.
+    pub depth: Image<'a>,
+    /// What the depth values mean.
+    pub depth_kind: Depth,
+    /// Where the result goes. Without one it is blended into `color`, sample by sample.
+    ///
+    /// An `Rgba16Float`, `Rgba32Float` or `Rgba8Unorm` target with `STORAGE_BINDING` is written by compute, which is
+    /// the fastest way. Any other needs `RENDER_ATTACHMENT`.
+    pub target: Option<Image<'a>>,
+    /// What becomes of pixels where nothing was drawn.
+    pub background: Background,
+    /// Whether `color` is premultiplied by a coverage in its alpha, as in a render with a transparent film. The
+    /// background then goes behind partly covered pixels, and alpha grows by what was added. Needs a `target`.
+    /// Otherwise alpha is left alone.
+    pub coverage: bool,
+    /// What is written. Anything but the picture needs a `target`.
+    pub output: Output,
+}
+
+impl<'a> Composite<'a> {
+    /// Blends the atmosphere into `color`, with the sky behind it.
+    pub fn new(color: impl Into<Image<'a>>, depth: impl Into<Image<'a>>, depth_kind: Depth) -> Self {
+        Self {
+            color: color.into(),
+            depth: depth.into(),
+            depth_kind,
+            target: None,
+            background: Background::default(),
+            coverage: false,
+            output: Output::default(),
+        }
+    }
+
+    /// Sets [`Composite::target`].
+    #[must_use]
+    pub fn with_target(self, target: impl Into<Image<'a>>) -> Self {
+        Self { target: Some(target.into()), ..self }
+    }
+
+    /// Sets [`Composite::background`].
+    #[must_use]
+    pub fn with_background(self, background: Background) -> Self {
+        Self { background, ..self }
+    }
+
+    /// Sets [`Composite::coverage`].
+    #[must_use]
+    pub fn with_coverage(self, coverage: bool) -> Self {
+        Self { coverage, ..self }
+    }
+
+    /// Sets [`Composite::output`].
+    #[must_use]
+    pub fn with_output(self, output: Output) -> Self {
+        Self { output, ..self }
+    }
+}
+
+/// Arguments of [`Renderer::post`](super::Renderer::post).
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Post<'a> {
+    /// Pre-exposed linear radiance, of any size. Needs `TEXTURE_BINDING`. Multisampled sources are resolved.
+    pub source: Image<'a>,
+    /// Of the same size. Float targets get linear light, and all others sRGB.
+    pub target: Image<'a>,
+    /// Exposure and tone mapping.
+    pub settings: PostSettings,
+    /// Whether `source` is premultiplied by a coverage in its alpha. The target then gets straight alpha, as PNG has it.
+    pub coverage: bool,
+}
+
+impl<'a> Post<'a> {
+    /// Automatic exposure, AgX and dithering.
+    pub fn new(source: impl Into<Image<'a>>, target: impl Into<Image<'a>>) -> Self {
+        Self { source: source.into(), target: target.into(), settings: PostSettings::default(), coverage: false }
+    }
+
+    /// Sets [`Post::settings`].
+    #[must_use]
+    pub fn with_settings(self, settings: PostSettings) -> Self {
+        Self { settings, ..self }
+    }
+
+    /// Sets [`Post::coverage`].
+    #[must_use]
+    pub fn with_coverage(self, coverage: bool) -> Self {
+        Self { coverage, ..self }
+    }
+}
+
+/// Arguments of [`Renderer::render`](super::Renderer::render).
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Frame<'a> {
+    /// What the world is like.
+    pub environment: &'a Environment,
+    /// In seconds.
+    pub time: f64,
+    /// This frame's camera.
+    pub camera: &'a Camera,
+    /// The host's picture.
+    pub composite: Composite<'a>,
+    /// Where the tone-mapped picture goes. Without it `post` is not run.
+    pub post_target: Option<Image<'a>>,
+    /// Exposure and tone mapping for that target.
+    pub post_settings: PostSettings,
+}
+
+impl<'a> Frame<'a> {
+    /// A frame at time 0, with no tone mapping.
+    pub fn new(environment: &'a Environment, camera: &'a Camera, composite: Composite<'a>) -> Self {
+        Self { environment, time: 0.0, camera, composite, post_target: None, post_settings: PostSettings::default() }
+    }
+
+    /// Sets [`Frame::time`].
+    #[must_use]
+    pub fn with_time(self, time: f64) -> Self {
+        Self { time, ..self }
+    }
+
+    /// Sets [`Frame::post_target`].
+    #[must_use]
+    pub fn with_post(self, target: impl Into<Image<'a>>) -> Self {
+        Self { post_target: Some(target.into()), ..self }
+    }
+
+    /// Sets [`Frame::post_settings`].
+    #[must_use]
+    pub fn with_post_settings(self, post_settings: PostSettings) -> Self {
+        Self { post_settings, ..self }
+    }
+}

@@ -1,0 +1,18 @@
+//! The only code that names wgpu. It is mounted once for each version, with `wgpu` bound by the parent module.
+
+use super::wgpu;
+
+mod engine;
+mod image;
+mod inputs;
+mod pipelines;
+mod renderer;
+mod resources;
+mod state;
+mod timing;
+
+pub use image::Image;
+pub use inputs::{Composite, Frame, Post, Prepare};
+pub use renderer::Renderer;
+pub use state::{View, World};
+pub use timing::{PassTime, Timings};

@@ -1,0 +1,161 @@
+//! Compiles each pass the first time that it is used.
+
+use super::wgpu;
+use crate::gpu::{Binding, Blend, Dimension, Pass, Source};
+use std::collections::HashMap;
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct Attachment {
+    pub format: wgpu::TextureFormat,
+    pub samples: u32,
+    pub blend: Blend,
+}
+
+#[derive(Debug, PartialEq, Eq, Hash)]
+struct Key {
+    source: usize,
+    entry: &'static str,
+    constants: Vec<(&'static str, u32)>,
+    bindings: Vec<wgpu::BindingType>,
+    attachment: Option<Attachment>,
+}
+
+impl Key {
+    fn new(pass: &Pass, attachment: Option<Attachment>) -> Self {
+        Self {
+            source: std::ptr::from_ref::<Source>(pass.source).addr(),
+            entry: pass.entry,
+            constants: pass.constants.clone(),
+            bindings: pass.bindings.iter().map(binding_type).collect(),
+            attachment,
+        }
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Pipelines {
+    compute: HashMap<Key, (wgpu::ComputePipeline, wgpu::BindGroupLayout)>,
+    render: HashMap<Key, (wgpu::RenderPipeline, wgpu::BindGroupLayout)>,
+}
+
+impl Pipelines {
+    pub fn compute(&mut self, device: &wgpu::Device, pass: &Pass) -> &(wgpu::ComputePipeline, wgpu::BindGroupLayout) {
+        self.compute.entry(Key::new(pass, None)).or_insert_with(|| {
+            let (module, bindings, layout) = compile(device, pass, wgpu::ShaderStages::COMPUTE);
+            let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+                label: Some(pass.name),
+                layout: Some(&layout),
+                module: &module,
+                entry_point: Some(pass.entry),
+                // Every shader writes its workgroup memory before reading it.
+                compilation_options: wgpu::PipelineCompilationOptions {
+                    zero_initialize_workgroup_memory: false,
+                    ..Default::default()
+                },
+                cache: None,
+            });
+            (pipeline, bindings)
+        })
+    }
+
+    pub fn render(
+        &mut self,
+        device: &wgpu::Device,
+        pass: &Pass,
+        attachment: Attachment,
+    ) -> &(wgpu::RenderPipeline, wgpu::BindGroupLayout) {
+        self.render.entry(Key::new(pass, Some(attachment.clone()))).or_insert_with(|| {
+            let (module, bindings, layout) = compile(device, pass, wgpu::ShaderStages::FRAGMENT);
+            let pipeline = device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+                label: Some(pass.name),
+                layout: Some(&layout),
+                vertex: wgpu::VertexState {
+                    module: &module,
+                    entry_point: Some("cover"),
+                    compilation_options: Default::default(),
+                    buffers: &[],
+                },
+                primitive: Default::default(),
+                depth_stencil: None,
+                multisample: wgpu::MultisampleState { count: attachment.samples, ..Default::default() },
+                fragment: Some(wgpu::FragmentState {
+                    module: &module,
+                    entry_point: Some(pass.entry),
+                    compilation_options: Default::default(),
+                    targets: &[Some(color_target(&attachment))],
+                }),
+                multiview_mask: None,
+                cache: None,
+            });
+            (pipeline, bindings)
+        })
+    }
+}
+
+fn color_target(attachment: &Attachment) -> wgpu::ColorTargetState {
+    use wgpu::BlendFactor::{One, Src, Zero};
+    let (src_factor, dst_factor) = match attachment.blend {
+        Blend::Replace => return attachment.format.into(),
+        Blend::ReplaceColor => (One, Zero),
+        Blend::Multiply => (Zero, Src),
+        Blend::Add => (One, One),
+    };
+    let color = wgpu::BlendComponent { src_factor, dst_factor, operation: wgpu::BlendOperation::Add };
+    let blend = Some(wgpu::BlendState { color, alpha: wgpu::BlendComponent::REPLACE });
+    // Blending would let NaN through from a target that was never cleared.
+    let blend = blend.filter(|_| attachment.blend != Blend::ReplaceColor);
+    wgpu::ColorTargetState { format: attachment.format, blend, write_mask: wgpu::ColorWrites::COLOR }
+}
+
+fn compile(
+    device: &wgpu::Device,
+    pass: &Pass,
+    visibility: wgpu::ShaderStages,
+) -> (wgpu::ShaderModule, wgpu::BindGroupLayout, wgpu::PipelineLayout) {
+    let label = Some(pass.name);
+    let source = wgpu::ShaderSource::Wgsl(pass.wgsl().into());
+    let module = device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source });
+    let entries: Vec<_> =
+        (0..).zip(&pass.bindings).map(|(at, binding)| layout_entry(at, binding, visibility)).collect();
+    let bindings = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label, entries: &entries });
+    let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+        label,
+        bind_group_layouts: &[Some(&bindings)],
+        immediate_size: 0,
+    });
+    (module, bindings, layout)
+}
+
+pub fn layout_entry(index: u32, binding: &Binding, visibility: wgpu::ShaderStages) -> wgpu::BindGroupLayoutEntry {
+    wgpu::BindGroupLayoutEntry { binding: index, visibility, ty: binding_type(binding), count: None }
+}
+
+fn binding_type(binding: &Binding) -> wgpu::BindingType {
+    let buffer = |ty| wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
+    let view_dimension = |dimension| match dimension {
+        Dimension::D2 => wgpu::TextureViewDimension::D2,
+        Dimension::D3 => wgpu::TextureViewDimension::D3,
+    };
+    let sampled = |dimension, filterable, multisampled| wgpu::BindingType::Texture {
+        sample_type: wgpu::TextureSampleType::Float { filterable },
+        view_dimension: view_dimension(dimension),
+        multisampled,
+    };
+    let storage = |dimension, format| wgpu::BindingType::StorageTexture {
+        access: wgpu::StorageTextureAccess::WriteOnly,
+        format,
+        view_dimension: view_dimension(dimension),
+    };
+    match *binding {
+        Binding::Uniform(_) => buffer(wgpu::BufferBindingType::Uniform),
+        Binding::ReadBuffer(_) => buffer(wgpu::BufferBindingType::Storage { read_only: true }),
+        Binding::WriteBuffer(_) => buffer(wgpu::BufferBindingType::Storage { read_only: false }),
+        Binding::Sampler => wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering),
+        Binding::Read(texture) => sampled(texture.dimension, true, false),
+        Binding::Write(texture) => storage(texture.dimension, wgpu::TextureFormat::Rgba16Float),
+        Binding::ReadHost { multisampled, .. } => sampled(Dimension::D2, false, multisampled),
+        Binding::WriteHost { format: "rgba32float" } => storage(Dimension::D2, wgpu::TextureFormat::Rgba32Float),
+        Binding::WriteHost { format: "rgba8unorm" } => storage(Dimension::D2, wgpu::TextureFormat::Rgba8Unorm),
+        Binding::WriteHost { .. } => storage(Dimension::D2, wgpu::TextureFormat::Rgba16Float),
+    }
+}

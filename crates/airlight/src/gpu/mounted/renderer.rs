@@ -1,0 +1,186 @@
+//! The frame calls: each checks its inputs, has `frame` plan the passes, and runs them.
+
+use super::engine::{Call, Engine};
+use super::pipelines::layout_entry;
+use super::timing::Timer;
+use super::{Composite, Frame, Image, Post, Prepare, Timings, View, World, wgpu};
+use crate::gpu::{Recording, Role};
+use crate::post::PostJob;
+use crate::transport::CompositeJob;
+use crate::{Depth, Environment, Error, HostBindings};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+/// The pipelines for one device, compiled on first use. One renderer serves any number of worlds and views.
+///
+/// A frame is [`update`](Self::update) once, then for each view [`prepare`](Self::prepare), the host's opaque pass,
+/// [`composite`](Self::composite), the host's transparents, and optionally [`post`](Self::post).
+/// [`render`](Self::render) does it all in one call. Every encoder must be submitted, in the order of the calls.
+#[derive(Debug)]
+pub struct Renderer {
+    pub(super) device: wgpu::Device,
+    pub(super) sampler: wgpu::Sampler,
+    engine: Mutex<Engine>,
+}
+
+impl Renderer {
+    /// Needs compute shaders within WebGPU's default limits, and no optional feature.
+    pub fn new(device: &wgpu::Device) -> Result<Self, Error> {
+        let limits = device.limits();
+        let needs = [
+            ("max_compute_invocations_per_workgroup", limits.max_compute_invocations_per_workgroup, 256),
+            ("max_compute_workgroup_storage_size", limits.max_compute_workgroup_storage_size, 16_000),
+            ("max_storage_textures_per_shader_stage", limits.max_storage_textures_per_shader_stage, 4),
+            ("max_storage_buffers_per_shader_stage", limits.max_storage_buffers_per_shader_stage, 4),
+            ("max_texture_dimension_3d", limits.max_texture_dimension_3d, 2048),
+        ];
+        if let Some((limit, has, needs)) = needs.into_iter().find(|(_, has, needs)| has < needs) {
+            let missing = format!("a `{limit}` of {needs} (it has {has}); request `wgpu::Limits::default()`");
+            return Err(Error::Unsupported { missing });
+        }
+        let sampler = device.create_sampler(&wgpu::SamplerDescriptor {
+            label: Some("airlight"),
+            mag_filter: wgpu::FilterMode::Linear,
+            min_filter: wgpu::FilterMode::Linear,
+            ..Default::default()
+        });
+        Ok(Self { device: device.clone(), engine: Mutex::new(Engine::new(device, &sampler)), sampler })
+    }
+
+    /// Brings `world` up to date with `environment` at `time` seconds. Records only what has changed.
+    pub fn update(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        world: &mut World,
+        environment: &Environment,
+        time: f64,
+    ) -> Result<(), Error> {
+        let recording = world.state.update(environment, time)?;
+        let call = Call { name: "update", store: &mut world.store, world: None, images: &[] };
+        self.engine().run(encoder, &recording, call);
+        Ok(())
+    }
+
+    /// Readies `view` for this frame's camera. It needs no depth, and afterwards the host's shaders can use the
+    /// exported WGSL.
+    pub fn prepare(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        world: &World,
+        view: &mut View,
+        prepare: &Prepare,
+    ) -> Result<(), Error> {
+        let recording = view.state.prepare(&world.state, prepare.camera, prepare.size, prepare.probe)?;
+        self.run("prepare", encoder, &recording, Some(world), view, &[]);
+        Ok(())
+    }
+
+    /// Puts the air and fog in front of the host's opaque picture, and the sky behind it.
+    pub fn composite(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        world: &World,
+        view: &mut View,
+        composite: &Composite,
+    ) -> Result<(), Error> {
+        let recording = view.state.composite(&self.composite_job(composite)?)?;
+        let target = composite.target.as_ref().unwrap_or(&composite.color);
+        let images = [(Role::Color, &composite.color), (Role::Depth, &composite.depth), (Role::Target, target)];
+        self.run("composite", encoder, &recording, Some(world), view, &images);
+        Ok(())
+    }
+
+    /// Exposes, tone-maps and dithers a picture of `view`.
+    pub fn post(&self, encoder: &mut wgpu::CommandEncoder, view: &mut View, post: &Post) -> Result<(), Error> {
+        let recording = view.state.post(&post_job(post)?)?;
+        self.run("post", encoder, &recording, None, view, &[(Role::Color, &post.source), (Role::Target, &post.target)]);
+        Ok(())
+    }
+
+    /// Calls `update`, `prepare`, `composite` and, if the frame has a target for it, `post`. It suits a host that
+    /// does not use the exported WGSL, and leaves the sky probe out. If one call is refused, those before it stay
+    /// recorded.
+    pub fn render(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        world: &mut World,
+        view: &mut View,
+        frame: &Frame,
+    ) -> Result<(), Error> {
+        let composite = &frame.composite;
+        composite.depth.check_readable("depth")?;
+        self.update(encoder, world, frame.environment, frame.time)?;
+        self.prepare(encoder, world, view, &Prepare::new(frame.camera, composite.depth.size).with_probe(false))?;
+        self.composite(encoder, world, view, composite)?;
+        let Some(target) = frame.post_target.clone() else { return Ok(()) };
+        let source = composite.target.as_ref().unwrap_or(&composite.color).clone();
+        let post = Post::new(source, target).with_settings(frame.post_settings.clone());
+        self.post(encoder, view, &post.with_coverage(composite.coverage))
+    }
+
+    /// The entries to add to the host's bind group layout for the WGSL of `bindings`.
+    pub fn layout_entries(bindings: &HostBindings, visibility: wgpu::ShaderStages) -> Vec<wgpu::BindGroupLayoutEntry> {
+        bindings.bindings().iter().map(|(index, binding)| layout_entry(*index, binding, visibility)).collect()
+    }
+
+    /// Times every pass from now until [`finish_timing`](Self::finish_timing). Needs `Features::TIMESTAMP_QUERY`.
+    pub fn start_timing(&self, queue: &wgpu::Queue) -> Result<(), Error> {
+        if !self.device.features().contains(wgpu::Features::TIMESTAMP_QUERY) {
+            return Err(Error::Unsupported { missing: "`Features::TIMESTAMP_QUERY`".to_owned() });
+        }
+        self.engine().timer = Some(Timer::new(&self.device, queue));
+        Ok(())
+    }
+
+    /// Ends a measurement. Its times arrive after `encoder` has run.
+    pub fn finish_timing(&self, encoder: &mut wgpu::CommandEncoder) -> Timings {
+        Timer::finish(self.engine().timer.take(), &self.device, encoder)
+    }
+
+    fn composite_job(&self, composite: &Composite) -> Result<CompositeJob, Error> {
+        let Composite { color, depth, depth_kind, background, coverage, output, .. } = composite;
+        let format = depth.texture.format();
+        let bytes = matches!(format, wgpu::TextureFormat::Rgba8Unorm | wgpu::TextureFormat::Bgra8Unorm);
+        if matches!(depth_kind, Depth::Packed { .. }) && !bytes {
+            return Err(Error::texture("depth", format!("is {format:?}"), "packed depth needs Rgba8Unorm"));
+        }
+        let (color, target) = match &composite.target {
+            Some(target) => (color.check_readable("color")?, Some(target.check_writable("target", &[color, depth])?)),
+            None => (color.check_blendable(depth, self.device.features())?, None),
+        };
+        Ok(CompositeJob {
+            color,
+            depth: depth.check_readable("depth")?,
+            target,
+            depth_kind: *depth_kind,
+            background: *background,
+            coverage: *coverage,
+            output: *output,
+        })
+    }
+
+    fn run(
+        &self,
+        name: &'static str,
+        encoder: &mut wgpu::CommandEncoder,
+        recording: &Recording,
+        world: Option<&World>,
+        view: &mut View,
+        images: &[(Role, &Image)],
+    ) {
+        let world = world.map(|world| &world.store.resources);
+        self.engine().run(encoder, recording, Call { name, store: &mut view.store, world, images });
+    }
+
+    fn engine(&self) -> MutexGuard<'_, Engine> {
+        self.engine.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+fn post_job<'a>(post: &'a Post) -> Result<PostJob<'a>, Error> {
+    Ok(PostJob {
+        source: post.source.check_readable("source")?,
+        target: post.target.check_writable("target", &[&post.source])?,
+        settings: &post.settings,
+        coverage: post.coverage,
+    })
+}

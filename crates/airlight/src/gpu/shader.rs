@@ -1,0 +1,101 @@
+//! Joins WGSL files, and declares the bindings that they use.
+
+use super::{Binding, Dimension, Pass, Role};
+use std::fmt::Write;
+
+/// A WGSL file and what it needs.
+#[derive(Debug)]
+pub struct Source {
+    pub text: &'static str,
+    pub imports: &'static [&'static Source],
+    /// Declarations that Rust is the authority on: uniform structs and sizes.
+    pub generated: &'static [fn() -> String],
+}
+
+/// `source!(NAME = "file.wgsl", [imports], [generated])` declares a [`Source`] beside its file.
+macro_rules! source {
+    ($name:ident = $file:literal, [$($import:path),* $(,)?] $(, [$($generated:expr),* $(,)?])? $(,)?) => {
+        pub static $name: $crate::gpu::Source = $crate::gpu::Source {
+            text: include_str!($file),
+            imports: &[$(&$import),*],
+            generated: &[$($($generated),*)?],
+        };
+    };
+}
+
+pub(crate) use source;
+
+source!(MATH = "math.wgsl", []);
+source!(RANDOM = "random.wgsl", []);
+source!(FULL_SCREEN = "full_screen.wgsl", []);
+
+/// The text of `roots` and all that they import, each file once.
+pub fn join(roots: &[&'static Source]) -> String {
+    fn visit(source: &'static Source, seen: &mut Vec<&'static Source>, text: &mut String) {
+        if seen.iter().any(|other| std::ptr::eq(*other, source)) {
+            return;
+        }
+        seen.push(source);
+        source.imports.iter().for_each(|import| visit(import, seen, text));
+        text.extend(source.generated.iter().map(|generate| generate()));
+        text.push_str(source.text);
+    }
+    let (mut seen, mut text) = (Vec::new(), String::new());
+    roots.iter().for_each(|root| visit(root, &mut seen, &mut text));
+    text
+}
+
+pub fn constants(values: &[(&str, u32)]) -> String {
+    values.iter().map(|(name, value)| format!("const {name} = {value}u;\n")).collect()
+}
+
+impl Pass {
+    pub fn wgsl(&self) -> String {
+        let bindings = self.bindings.iter().zip(0..).map(|(binding, index)| binding.declare(0, index));
+        constants(&self.constants) + &bindings.collect::<String>() + &join(&[self.source])
+    }
+}
+
+impl Role {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Color => "color",
+            Self::Depth => "depth",
+            Self::Target => "target",
+        }
+    }
+}
+
+impl Binding {
+    pub fn declare(&self, group: u32, index: u32) -> String {
+        let dimension = |dimension| if dimension == Dimension::D2 { "2d" } else { "3d" };
+        let variable = match *self {
+            Self::Uniform(buffer) => format!("var<uniform> {}: {}", buffer.name, buffer.wgsl_type),
+            Self::ReadBuffer(buffer) => format!("var<storage, read> {}: {}", buffer.name, buffer.wgsl_type),
+            Self::WriteBuffer(buffer) => format!("var<storage, read_write> {}: {}", buffer.name, buffer.wgsl_type),
+            Self::Sampler => "var clamped: sampler".to_owned(),
+            Self::Read(texture) => format!("var {}: texture_{}<f32>", texture.name, dimension(texture.dimension)),
+            Self::Write(texture) => {
+                format!(
+                    "var {}_out: texture_storage_{}<rgba16float, write>",
+                    texture.name,
+                    dimension(texture.dimension)
+                )
+            }
+            Self::ReadHost { role, multisampled } => {
+                format!("var host_{}: texture_{}2d<f32>", role.name(), if multisampled { "multisampled_" } else { "" })
+            }
+            Self::WriteHost { format } => format!("var target_out: texture_storage_2d<{format}, write>"),
+        };
+        let mut text = format!("@group({group}) @binding({index}) {variable};\n");
+        if let Self::ReadHost { role, .. } = *self {
+            // The last argument is the sample of a multisampled texture and the mip level of any other: 0 for both.
+            let name = role.name();
+            let _ = writeln!(
+                text,
+                "fn load_{name}(texel: vec2u, index: u32) -> vec4f {{ return textureLoad(host_{name}, texel, i32(index)); }}"
+            );
+        }
+        text
+    }
+}

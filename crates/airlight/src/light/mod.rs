@@ -1,0 +1,39 @@
+//! What light reaches a point: directly from sun and moon, and diffusely from all around.
+
+pub mod axes;
+pub mod bodies;
+pub mod diffuse;
+pub mod probe;
+
+use crate::gpu::{Dimension, Owner, Texture, shader, source};
+use crate::media;
+use axes::{HEIGHTS, SUN_ANGLES};
+
+source!(LAYOUT = "layout.wgsl", [axes::AXES], [layout]);
+source!(DIRECT = "direct.wgsl", [media::SMOOTH, LAYOUT]);
+source!(DIFFUSE = "diffuse.wgsl", [DIRECT]);
+source!(SURFACE = "surface.wgsl", [DIFFUSE, crate::transport::eye::SITE]);
+source!(CELESTIAL = "celestial.wgsl", [shader::MATH, shader::RANDOM, crate::frame::FRAME]);
+
+/// Directions of each diffuse table: angles from the light, and turns about it.
+pub const ANGLES: u32 = 24;
+pub const TURNS: u32 = 8;
+/// Directions of each table of optical depth toward the light.
+pub const DEPTH_RISES: u32 = 256;
+
+/// All tables that depend on the medium alone, per unit of light. Height runs along y.
+///
+/// The first `SUN_ANGLES` slices hold three diffuse tables side by side; the last holds two of optical depth.
+pub const TABLES: Texture = Texture {
+    name: "tables",
+    owner: Owner::World,
+    dimension: Dimension::D3,
+    size: [3 * ANGLES * TURNS, HEIGHTS, SUN_ANGLES + 1],
+};
+
+/// Light that varies from place to place. Hosts bind it already, so that adding such light costs them no binding.
+pub const FIELD: Texture = Texture { name: "field", owner: Owner::World, dimension: Dimension::D3, size: [1; 3] };
+
+fn layout() -> String {
+    shader::constants(&[("ANGLES", ANGLES), ("TURNS", TURNS), ("DEPTH_RISES", DEPTH_RISES)])
+}

@@ -1,0 +1,162 @@
+//! Applies transport to the host's picture.
+
+use super::HAZE;
+use super::eye::{EQUIRECTANGULAR, Eye};
+use super::grid::GRID;
+use crate::environment::choice;
+use crate::environment::range::within;
+use crate::frame::VIEW_FRAME;
+use crate::gpu::{
+    Binding, Blend, Buffer, Command, Encoding, HostImage, Owner, Pass, Recording, Role, shader, source, uniform,
+};
+use crate::{Depth, Error, light};
+
+source!(DEPTH = "depth.wgsl", [super::eye::SIGHT], [CompositeUniform::wgsl]);
+source!(PIXEL = "pixel.wgsl", [DEPTH, HAZE, light::CELESTIAL]);
+source!(REPLACE = "composite_replace.wgsl", [PIXEL]);
+source!(STORE = "composite_store.wgsl", [REPLACE]);
+source!(DRAW = "composite_draw.wgsl", [REPLACE, shader::FULL_SCREEN]);
+source!(BLEND = "composite_blend.wgsl", [PIXEL, shader::FULL_SCREEN]);
+
+const INPUTS: Buffer = Buffer::of::<CompositeUniform>("inputs", Owner::View);
+
+choice! {
+    /// What becomes of pixels where the host drew nothing.
+    Background {
+        /// They get the sky, or the planet's ground below the horizon.
+        Sky,
+        /// They hold the host's own sky, which is kept. Fog lies in front of it, but no more air.
+        Keep,
+    }
+}
+
+choice! {
+    /// What `composite` writes. The picture is the host's colour times the transmittance, plus the inscatter, with
+    /// the host's colour taken as black wherever the sky replaces it.
+    Output {
+        /// The picture.
+        Color,
+        /// The share of a surface's radiance that reaches the camera.
+        Transmittance,
+        /// The light added on the way, the sky included.
+        Inscatter,
+    }
+}
+
+uniform! {
+    CompositeUniform {
+        color_origin: [u32; 2],
+        depth_origin: [u32; 2],
+        target_origin: [u32; 2],
+        depth_kind: u32,
+        /// Scales packed and logarithmic depth.
+        depth_range: f32,
+        keep_background: u32,
+        coverage: u32,
+        output: u32,
+        /// The largest value that the target can hold.
+        largest: f32,
+    }
+}
+
+#[derive(Debug)]
+pub struct CompositeJob {
+    pub color: HostImage,
+    pub depth: HostImage,
+    /// Without one, the result is blended into `color`.
+    pub target: Option<HostImage>,
+    pub depth_kind: Depth,
+    pub background: Background,
+    pub coverage: bool,
+    pub output: Output,
+}
+
+impl CompositeJob {
+    /// `uploaded` is what the view's buffer holds.
+    pub fn record(&self, eye: &Eye, uploaded: &mut Option<CompositeUniform>) -> Result<Recording, Error> {
+        self.validate(eye)?;
+        let mut recording = Recording::default();
+        let inputs = self.uniform()?;
+        if uploaded.replace(inputs) != Some(inputs) {
+            recording.upload(INPUTS, &inputs);
+        }
+        let mut bindings = vec![
+            Binding::Uniform(VIEW_FRAME),
+            Binding::Uniform(INPUTS),
+            Binding::Sampler,
+            Binding::Read(GRID),
+            self.depth.read_as(Role::Depth),
+        ];
+        let per_sample = self.depth.samples > 1;
+        if let Some(target) = &self.target {
+            bindings.push(self.color.read_as(Role::Color));
+            let entry = if target.samples > 1 { "draw_sample" } else { "draw" };
+            let pass = Pass::new("composite", &DRAW, entry, &bindings).with("SAMPLES", self.color.samples);
+            recording.fill(target, &STORE, pass);
+        } else {
+            let entry = if per_sample { "blend_sample" } else { "blend" };
+            let draw = |blend| (Pass::new("composite", &BLEND, entry, &bindings).with("STAGE", blend as u32), blend);
+            recording
+                .commands
+                .push(Command::Draw { draws: [Blend::Multiply, Blend::Add, Blend::ReplaceColor].map(draw).into() });
+        }
+        Ok(recording)
+    }
+
+    fn validate(&self, eye: &Eye) -> Result<(), Error> {
+        let size = eye.size.as_uvec2().to_array();
+        for (role, image) in [("color", Some(self.color)), ("depth", Some(self.depth)), ("target", self.target)] {
+            let Some(image) = image else { continue };
+            if image.size != size {
+                let problem = format!("has a viewport of {:?}, but the view was prepared for {size:?}", image.size);
+                return Err(Error::texture(role, problem, "give every image the size given to `prepare`"));
+            }
+            if image.samples != self.color.samples && (role == "depth" || image.samples > 1) {
+                let problem = format!("has {} samples, but the color has {}", image.samples, self.color.samples);
+                return Err(Error::texture(role, problem, "give both the same sample count"));
+            }
+        }
+        if self.target.is_none() && (self.coverage || self.output != Output::Color) {
+            let remedy = "give a second texture with Composite::with_target";
+            return Err(Error::texture("color", "cannot take a coverage or another output in place", remedy));
+        }
+        let refuse = |expected: &str| Err(Error::invalid("depth", format!("{:?}", self.depth_kind), expected));
+        match self.depth_kind {
+            Depth::Standard | Depth::Reversed if eye.projection == EQUIRECTANGULAR => refuse("Radial for a panorama"),
+            Depth::Standard if eye.is_reversed() => {
+                refuse("Reversed, since the projection's depth falls with distance")
+            }
+            Depth::Reversed if !eye.is_reversed() => {
+                refuse("Standard, since the projection's depth grows with distance")
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn uniform(&self) -> Result<CompositeUniform, Error> {
+        if let Depth::Packed { far } | Depth::Logarithmic { far } = self.depth_kind {
+            within("depth.far", far, 1e-6..=1e20)?;
+        }
+        // `depth.wgsl` names these numbers.
+        let (depth_kind, depth_range) = match self.depth_kind {
+            Depth::Standard => (0, 0.0),
+            Depth::Reversed => (1, 0.0),
+            Depth::Linear => (2, 0.0),
+            Depth::Radial => (3, 0.0),
+            Depth::Packed { far } => (4, far),
+            Depth::Logarithmic { far } => (5, (1.0 + far).log2()),
+        };
+        let target = self.target.unwrap_or(self.color);
+        Ok(CompositeUniform {
+            color_origin: self.color.origin,
+            depth_origin: self.depth.origin,
+            target_origin: target.origin,
+            depth_kind,
+            depth_range,
+            keep_background: (self.background == Background::Keep).into(),
+            coverage: self.coverage.into(),
+            output: self.output as u32,
+            largest: if let Encoding::Float { largest } = target.encoding { largest } else { 1.0 },
+        })
+    }
+}

@@ -1,0 +1,14 @@
+//! Carries light along view rays: the pair of added light and transmittance, up to any distance.
+
+mod composite;
+pub mod eye;
+pub mod gameplay;
+pub mod grid;
+
+pub use composite::{Background, CompositeJob, CompositeUniform, Output};
+
+use crate::gpu::source;
+use crate::media;
+
+source!(SMOOTH = "smooth.wgsl", [grid::LAYOUT, media::PHASE, gameplay::RAMP]);
+source!(HAZE = "haze.wgsl", [SMOOTH]);
