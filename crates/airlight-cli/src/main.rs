@@ -1,1 +1,42 @@
-fn main() {}
+//! The `airlight` command.
+
+mod args;
+mod commands;
+mod compositor;
+mod files;
+mod frames;
+mod gpu;
+mod job;
+mod plate;
+mod presets;
+mod report;
+mod shot;
+mod size;
+mod source;
+mod traps;
+
+use args::{Cli, Command};
+use clap::Parser;
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    match run(&Cli::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(cli: &Cli) -> anyhow::Result<()> {
+    let report = match &cli.command {
+        Command::Render(args) => commands::render::run(args),
+        Command::Apply(args) => commands::apply::run(args),
+        Command::Bench(args) => commands::bench::run(args),
+        Command::Sun(args) => commands::sun::run(args),
+        Command::Inspect(args) => commands::inspect::run(args),
+        Command::Presets(args) => commands::presets::run(args),
+    };
+    Ok(report?.print(cli.json)?)
+}

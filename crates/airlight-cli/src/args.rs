@@ -1,0 +1,234 @@
+//! The command line.
+
+use crate::{frames::FrameRange, size::Size};
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use std::path::PathBuf;
+
+const EXAMPLES: &str = "\
+Examples:
+  airlight render morning-mist -o mist.png
+  airlight apply shot.exr --scene fog.toml -o foggy.exr
+  airlight presets clear-day > day.toml";
+
+const RENDER_EXAMPLES: &str = "\
+Examples:
+  airlight render morning-mist -o mist.png
+  airlight render clear-day --set sun.elevation=3 --size 3840x2160 -o dusk.exr
+  airlight render sky.toml --set camera.projection=equirect --size 4096x2048 -o dome.exr
+  airlight render flight.toml --frames 1-48 --fps 24 -o shot.####.exr";
+
+const APPLY_EXAMPLES: &str = "\
+Examples:
+  airlight apply shot.exr --scene fog.toml -o foggy.exr
+  airlight apply colour.png --depth depth.exr --scene fog.toml -o foggy.png
+  airlight apply colour.png --depth mm.png --depth-scale 0.001 --scene fog.toml -o foggy.png
+  airlight apply shot.exr --scene fog.toml --pass transmittance -o transmittance.exr
+  airlight apply shot.####.exr --frames 1-48 --scene fog.toml -o foggy.####.exr";
+
+const BENCH_EXAMPLES: &str = "\
+Examples:
+  airlight bench morning-mist
+  airlight bench morning-mist --size 3840x2160 --animate-fog --json";
+
+const SUN_EXAMPLES: &str = "\
+Example:
+  airlight sun --time 2026-06-21T12:00:00Z --latitude -33.9 --longitude -70.7";
+
+/// Renders physically based skies, and adds sky and fog to finished renders.
+#[derive(Parser)]
+#[command(name = "airlight", version, after_help = EXAMPLES)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+    /// Print the result as one JSON value
+    #[arg(long, global = true)]
+    pub json: bool,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Render a scene to a still or a sequence
+    #[command(after_help = RENDER_EXAMPLES)]
+    Render(RenderArgs),
+    /// Add a scene's atmosphere to another renderer's picture
+    #[command(after_help = APPLY_EXAMPLES)]
+    Apply(ApplyArgs),
+    /// Time each pass on the GPU
+    #[command(after_help = BENCH_EXAMPLES)]
+    Bench(BenchArgs),
+    /// Say where the sun and the moon stand at a date and place
+    #[command(after_help = SUN_EXAMPLES)]
+    Sun(SunArgs),
+    /// Say what is read from an image, a height map or a scene
+    #[command(after_help = "Examples:\n  airlight inspect shot.exr\n  airlight inspect N44W072.hgt --json")]
+    Inspect(InspectArgs),
+    /// List the built-in scenes, or print one
+    #[command(after_help = "Examples:\n  airlight presets\n  airlight presets moonlit > night.toml")]
+    Presets(PresetsArgs),
+}
+
+#[derive(Args)]
+pub struct RenderArgs {
+    /// A scene file or the name of a preset
+    pub scene: PathBuf,
+    /// Width and height in pixels [default: 1920x1080, or 2048x1024 for a panorama]
+    #[arg(long, value_name = "WxH")]
+    pub size: Option<Size>,
+    /// Jittered frames to average for the edges of terrain
+    #[arg(long, value_name = "N", default_value_t = 8, value_parser = clap::value_parser!(u32).range(1..=64))]
+    pub samples: u32,
+    #[command(flatten)]
+    pub output: OutputArgs,
+    #[command(flatten)]
+    pub overrides: OverrideArgs,
+}
+
+#[derive(Args)]
+pub struct ApplyArgs {
+    /// The picture: an EXR, or a PNG in sRGB
+    pub color: PathBuf,
+    /// A scene file or the name of a preset; its camera must be the picture's
+    #[arg(long)]
+    pub scene: PathBuf,
+    /// An EXR or PNG that holds the depth [default: the picture's own depth channel]
+    #[arg(long, value_name = "FILE")]
+    pub depth: Option<PathBuf>,
+    /// The channel that holds the depth, such as ViewLayer.Depth.Z
+    #[arg(long, value_name = "NAME")]
+    pub depth_channel: Option<String>,
+    /// How depth is measured
+    #[arg(long, value_name = "KIND", default_value = "planar")]
+    pub depth_kind: DepthKind,
+    /// Metres in one unit of depth [default: the scene's space.metres_per_unit, usually 1]
+    #[arg(long, value_name = "K", value_parser = non_zero, allow_negative_numbers = true)]
+    pub depth_scale: Option<f64>,
+    /// The EXR layer that holds the colour, such as ViewLayer.Combined
+    #[arg(long, value_name = "NAME")]
+    pub layer: Option<String>,
+    /// Keep the picture's own background instead of drawing the sky
+    #[arg(long)]
+    pub keep_background: bool,
+    #[command(flatten)]
+    pub output: OutputArgs,
+    #[command(flatten)]
+    pub overrides: OverrideArgs,
+}
+
+#[derive(Args)]
+pub struct BenchArgs {
+    /// A scene file or the name of a preset
+    pub scene: PathBuf,
+    /// Width and height in pixels
+    #[arg(long, value_name = "WxH", default_value = "1920x1080")]
+    pub size: Size,
+    /// Frames to time, after the warm-up
+    #[arg(long, value_name = "N", default_value_t = 300, value_parser = clap::value_parser!(u32).range(1..=100_000))]
+    pub frames: u32,
+    /// Change the fog's density every frame as well
+    #[arg(long)]
+    pub animate_fog: bool,
+    /// Time the blended draw in place of the compute composite
+    #[arg(long)]
+    pub blended: bool,
+    #[command(flatten)]
+    pub overrides: OverrideArgs,
+}
+
+#[derive(Args)]
+pub struct SunArgs {
+    /// Date and time with an offset from UTC, such as 2026-06-21T12:00:00Z
+    #[arg(long, value_parser = airlight_io::unix_seconds)]
+    pub time: f64,
+    /// Degrees north
+    #[arg(long, allow_negative_numbers = true)]
+    pub latitude: f64,
+    /// Degrees east
+    #[arg(long, allow_negative_numbers = true)]
+    pub longitude: f64,
+}
+
+#[derive(Args)]
+pub struct InspectArgs {
+    /// An EXR, PNG, GeoTIFF, SRTM tile or scene file, or the name of a preset
+    pub file: PathBuf,
+    /// Seconds into an animated scene
+    #[arg(long, value_name = "SECONDS", default_value_t = 0.0, value_parser = finite, allow_negative_numbers = true)]
+    pub time: f64,
+    #[command(flatten)]
+    pub overrides: OverrideArgs,
+}
+
+#[derive(Args)]
+pub struct PresetsArgs {
+    /// The preset whose scene file to print
+    pub name: Option<String>,
+}
+
+#[derive(Args)]
+pub struct OutputArgs {
+    /// The .exr or .png to write; #### stands for the frame's number
+    #[arg(short, long, value_name = "FILE")]
+    pub output: PathBuf,
+    /// What R, G and B hold
+    #[arg(long, default_value = "color")]
+    pub pass: Pass,
+    /// Seconds into an animated scene [default: 0]
+    #[arg(long, value_name = "SECONDS", value_parser = finite, allow_negative_numbers = true, conflicts_with = "frames")]
+    pub time: Option<f64>,
+    /// Frames to write, such as 1-48; frame n is at n / fps seconds
+    #[arg(long, value_name = "FIRST-LAST")]
+    pub frames: Option<FrameRange>,
+    /// Frames in a second
+    #[arg(long, default_value_t = 24.0, value_parser = positive, requires = "frames")]
+    pub fps: f64,
+}
+
+#[derive(Args)]
+pub struct OverrideArgs {
+    /// Change a key of the scene, such as fog.visibility=800; may be repeated
+    #[arg(long, value_name = "KEY=VALUE")]
+    pub set: Vec<String>,
+    /// Remove a key or a table from the scene, such as terrain; done before any --set
+    #[arg(long, value_name = "KEY")]
+    pub unset: Vec<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Pass {
+    /// The picture: surface x transmittance + inscatter
+    #[value(alias = "colour")]
+    Color,
+    /// The share of a surface's light that reaches the camera
+    Transmittance,
+    /// The light added along the ray
+    Inscatter,
+    /// Planar depth in metres
+    Depth,
+}
+
+impl Pass {
+    /// Whether it holds radiance, and so is exposed.
+    pub fn is_light(self) -> bool {
+        matches!(self, Self::Color | Self::Inscatter)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum DepthKind {
+    /// Along the view axis
+    Planar,
+    /// Along each pixel's ray
+    Radial,
+}
+
+fn finite(text: &str) -> Result<f64, String> {
+    text.parse().ok().filter(|value: &f64| value.is_finite()).ok_or_else(|| "it must be a number".into())
+}
+
+fn positive(text: &str) -> Result<f64, String> {
+    finite(text).ok().filter(|&value| value > 0.0).ok_or_else(|| "it must be a number above 0".into())
+}
+
+fn non_zero(text: &str) -> Result<f64, String> {
+    finite(text).ok().filter(|&value| value != 0.0).ok_or_else(|| "it must be a number other than 0".into())
+}

@@ -1,0 +1,55 @@
+//! `airlight apply`
+
+use crate::{
+    args::{ApplyArgs, Pass},
+    compositor::Compositor,
+    files::OutputFormat,
+    gpu::Gpu,
+    job::Job,
+    plate::Plate,
+    report::Report,
+    shot::Shot,
+    source::SceneSource,
+    traps,
+};
+use airlight::Background;
+use anyhow::Result;
+
+pub fn run(args: &ApplyArgs) -> Result<Report> {
+    let source = SceneSource::open(&args.scene, &args.overrides)?;
+    let job = Job::new(&args.output, &source)?;
+    let gpu = Gpu::open(wgpu::Features::empty())?;
+    let mut compositor = Compositor::new(&gpu)?;
+
+    job.run("applying", |frame, progress| {
+        let scene = source.file.at(frame.time_s)?;
+        let plate = Plate::read(args, frame, scene.environment.space.metres_per_unit)?;
+        let shot = Shot::new(scene, plate.size, plate.aspect(), frame.time_s, args.output.pass);
+        progress.warn(traps::in_scene(&source.file, &shot));
+        progress.warn(traps::in_plate(&source.file, &plate));
+        progress.show(0.3);
+
+        let background = if args.keep_background { Background::Keep } else { Background::Sky };
+        let mut picture = match shot.pass {
+            Pass::Depth => shot.depth_picture(plate.planar_depth_m(&shot.camera)),
+            _ => compositor.composite(&shot, &plate, background)?,
+        };
+        progress.show(0.7);
+
+        let mut file = plate.file;
+        if shot.pass == Pass::Color {
+            (picture.has_alpha, picture.layer) = (plate.picture.has_alpha, plate.picture.layer);
+        } else {
+            file.keep_only_metadata();
+        }
+        // The picture was exposed by its author, so it is tone-mapped only if the scene asks for that.
+        Ok(match (job.format, shot.scene.post.clone().filter(|_| shot.pass.is_light())) {
+            (OutputFormat::Exr, _) => file.into_exr_with(&picture)?,
+            (OutputFormat::Png, Some(post)) => {
+                picture.to_png_with_codes(&compositor.tone_map(&shot, &picture, post)?)?
+            }
+            (OutputFormat::Png, None) if file.is_16_bit_png() => picture.to_png_16()?,
+            (OutputFormat::Png, None) => picture.to_png()?,
+        })
+    })
+}

@@ -1,0 +1,71 @@
+//! Times over many frames, and their percentiles.
+
+use serde_json::{Value, json};
+
+/// Milliseconds of one named thing in each frame. They are 0 where it did not run.
+pub struct Series {
+    pub name: String,
+    frames_ms: Vec<f64>,
+}
+
+/// Series in the order in which they first came up.
+pub struct SeriesSet {
+    frames: usize,
+    pub all: Vec<Series>,
+}
+
+impl SeriesSet {
+    pub fn new(frames: usize) -> Self {
+        Self { frames, all: Vec::new() }
+    }
+
+    pub fn add(&mut self, name: &str, frame: usize, duration_ms: f64) {
+        let index = self.all.iter().position(|series| series.name == name).unwrap_or_else(|| {
+            self.all.push(Series { name: name.into(), frames_ms: vec![0.0; self.frames] });
+            self.all.len() - 1
+        });
+        self.all[index].frames_ms[frame] += duration_ms;
+    }
+
+    pub fn to_json(&self) -> Value {
+        let entry = |series: &Series| {
+            let times = json!({ "median_ms": series.percentile_ms(50), "p99_ms": series.percentile_ms(99) });
+            (series.name.clone(), times)
+        };
+        Value::Object(self.all.iter().map(entry).collect())
+    }
+
+    pub fn to_table(&self, heading: &str) -> String {
+        let row = |series: &Series| {
+            format!("{:<36} {:>10.4} {:>10.4}\n", series.name, series.percentile_ms(50), series.percentile_ms(99))
+        };
+        format!("{heading:<36} {:>10} {:>10}\n{}", "median ms", "99% ms", self.all.iter().map(row).collect::<String>())
+    }
+}
+
+impl Series {
+    /// By nearest rank.
+    fn percentile_ms(&self, percent: usize) -> f64 {
+        let mut sorted = self.frames_ms.clone();
+        sorted.sort_by(f64::total_cmp);
+        sorted[(sorted.len() * percent).div_ceil(100) - 1]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn repeats_add_up_and_absence_counts_as_zero() {
+        let mut set = SeriesSet::new(200);
+        for frame in 0..200 {
+            set.add("twice", frame, 200.0 - frame as f64);
+            set.add("twice", frame, 0.5);
+        }
+        (0..10).for_each(|frame| set.add("seldom", frame, 3.0));
+        let expected =
+            json!({ "twice": { "median_ms": 100.5, "p99_ms": 198.5 }, "seldom": { "median_ms": 0.0, "p99_ms": 3.0 } });
+        assert_eq!(set.to_json(), expected);
+    }
+}

@@ -1,0 +1,86 @@
+//! `airlight inspect`
+
+use crate::{args::InspectArgs, files, report::Report, source::SceneSource};
+use airlight_io::{Format, HeightMap, ImageFile, ReadError, Selection};
+use anyhow::{Context, Result};
+use serde_json::{Value, json};
+use std::path::Path;
+
+pub fn run(args: &InspectArgs) -> Result<Report> {
+    let path = &args.file;
+    if !path.is_file() {
+        return scene(&SceneSource::open(path, &args.overrides)?, args.time);
+    }
+    let bytes = files::read(path)?;
+    let facts = match Format::of(path, &bytes) {
+        None => {
+            let source = SceneSource::parse(path, &bytes, &args.overrides);
+            return scene(&source.context("not an EXR, a PNG, a GeoTIFF, an SRTM tile or a scene")?, args.time);
+        }
+        Some(Format::Exr) => image(Format::Exr, &bytes),
+        // A grey PNG may be heights or depth, and its range says all there is to know of either.
+        Some(Format::Png) => terrain(Format::Png, path, &bytes).or_else(|_| image(Format::Png, &bytes)),
+        Some(format) => terrain(format, path, &bytes),
+    };
+    Ok(Report::listing(facts.with_context(|| path.display().to_string())?))
+}
+
+fn scene(source: &SceneSource, time_s: f64) -> Result<Report> {
+    let scene = source.file.at(time_s)?;
+    let text = scene.to_toml().context("the scene cannot be written as TOML")?;
+    // Through text, so that an f32 keeps its short spelling.
+    Ok(Report { text, json: serde_json::from_str(&serde_json::to_string(&scene)?)? })
+}
+
+fn terrain(format: Format, path: &Path, bytes: &[u8]) -> Result<Value, ReadError> {
+    let map = HeightMap::read(path, bytes)?;
+    let [min, max] = map.range_m();
+    Ok(json!({
+        "format": format.to_string(),
+        "width": map.width,
+        "height": map.height,
+        "min": min,
+        "max": max,
+        "mean": mean(map.heights_m.iter().copied()),
+        "spacing": map.spacing_m,
+        "voids_filled": map.voids_filled,
+    }))
+}
+
+fn image(format: Format, bytes: &[u8]) -> Result<Value, ReadError> {
+    let file = ImageFile::read(bytes)?;
+    let [width, height] = file.size();
+    let mut facts =
+        json!({ "format": format.to_string(), "width": width, "height": height, "channels": file.channel_names() });
+
+    let selection = Selection::default();
+    let (picture, depth) = match file.color_and_depth(&selection) {
+        Ok((picture, depth)) => (Ok(picture), Ok(depth)),
+        Err(error) if format == Format::Exr => (file.color(&selection), file.depth(&selection).map_err(|_| error)),
+        Err(error) => (file.color(&selection), Err(error)),
+    };
+    match picture {
+        Ok(picture) => {
+            facts["layer"] = json!(picture.layer);
+            facts["alpha"] = json!(picture.has_alpha);
+            facts["mean_rgb"] = json!([0, 1, 2].map(|channel| mean(picture.pixels.iter().map(|pixel| pixel[channel]))));
+        }
+        Err(error) => facts["color_problem"] = json!(error.to_string()),
+    }
+    match depth {
+        Ok(depth) => {
+            let surfaces = || depth.values.iter().copied().filter(|value| value.is_finite());
+            facts["depth_channel"] = json!(depth.channel);
+            facts["depth_min"] = json!(surfaces().reduce(f32::min));
+            facts["depth_max"] = json!(surfaces().reduce(f32::max));
+            facts["background_pixels"] = json!(depth.values.len() - surfaces().count());
+        }
+        Err(error) => facts["depth_problem"] = json!(error.to_string()),
+    }
+    Ok(facts)
+}
+
+fn mean(values: impl ExactSizeIterator<Item = f32>) -> f64 {
+    let count = values.len() as f64;
+    values.map(f64::from).sum::<f64>() / count
+}

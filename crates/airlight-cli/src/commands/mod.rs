@@ -1,0 +1,8 @@
+//! One module for each subcommand.
+
+pub mod apply;
+pub mod bench;
+pub mod inspect;
+pub mod presets;
+pub mod render;
+pub mod sun;

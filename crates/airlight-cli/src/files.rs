@@ -1,0 +1,55 @@
+//! Reads inputs, and replaces outputs in one step so that a failure leaves the old file as it was.
+
+use anyhow::{Context, Result, bail, ensure};
+use std::{fs, io::Write, path::Path};
+use tempfile::NamedTempFile;
+
+/// The largest file that is read into memory.
+const MAX_INPUT_BYTES: u64 = 4 << 30;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum OutputFormat {
+    Exr,
+    Png,
+}
+
+pub fn read(path: &Path) -> Result<Vec<u8>> {
+    let is_too_large = fs::metadata(path).is_ok_and(|metadata| metadata.len() > MAX_INPUT_BYTES);
+    ensure!(!is_too_large, "{}: its size is past the limit of {} GiB", path.display(), MAX_INPUT_BYTES >> 30);
+    fs::read(path).with_context(|| format!("cannot read {}", path.display()))
+}
+
+/// The format that `path` asks for. Also proves that it can be written, before any work is spent on it.
+pub fn check_output(path: &Path) -> Result<OutputFormat> {
+    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+    let format = match extension.to_str() {
+        Some("exr") => OutputFormat::Exr,
+        Some("png") => OutputFormat::Png,
+        _ => bail!("the output {} must end in .exr or .png", path.display()),
+    };
+    ensure!(!path.is_dir(), "the output {} is a folder", path.display());
+    temporary_beside(path)?;
+    Ok(format)
+}
+
+pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
+    // A link keeps pointing at its file, and it is the file that changes.
+    let target = fs::canonicalize(path).unwrap_or_else(|_| path.into());
+    let mut file = temporary_beside(&target)?;
+    let written = file.write_all(bytes).and_then(|()| {
+        if let Ok(old) = fs::metadata(&target) {
+            file.as_file().set_permissions(old.permissions())?;
+        }
+        file.as_file().sync_all()?;
+        file.persist(&target).map_err(|failure| failure.error)
+    });
+    written.map(drop).with_context(|| format!("cannot write {}", path.display()))
+}
+
+fn temporary_beside(path: &Path) -> Result<NamedTempFile> {
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    ensure!(folder.is_dir(), "cannot write {}: there is no folder {}", path.display(), folder.display());
+    // Opened like any new file: a temporary one would be readable by its owner alone.
+    let file = tempfile::Builder::new().prefix(".airlight-").make_in(folder, |path| fs::File::create_new(path));
+    file.with_context(|| format!("cannot write {}", path.display()))
+}

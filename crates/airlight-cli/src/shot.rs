@@ -1,0 +1,48 @@
+//! Everything that decides one picture.
+
+use crate::{args::Pass, size::Size};
+use airlight::Camera;
+use airlight_io::{Picture, Scene};
+
+/// What the stage writes where it draws nothing.
+const BACKGROUND_DEPTH_M: f32 = 1e10;
+
+pub struct Shot {
+    pub scene: Scene,
+    pub camera: Camera,
+    pub size: Size,
+    pub time_s: f64,
+    pub pass: Pass,
+}
+
+impl Shot {
+    /// `aspect` is the view's width over its height, which differs from the size's only if pixels are not square.
+    pub fn new(scene: Scene, size: Size, aspect: f64, time_s: f64, pass: Pass) -> Self {
+        let camera = scene.camera.camera(&scene.environment.space, aspect);
+        let pre_exposure = scene.environment.pre_exposure(camera.position);
+        Self { camera: camera.with_pre_exposure(pre_exposure), scene, size, time_s, pass }
+    }
+
+    /// The picture in what the library wrote, with pre-exposure divided out.
+    pub fn picture(&self, mut pixels: Vec<[f32; 4]>) -> Picture {
+        if self.pass.is_light() {
+            pixels.iter_mut().for_each(|pixel| *pixel = scaled(*pixel, self.camera.pre_exposure.recip()));
+        }
+        Picture::new(self.size.as_usize(), pixels)
+    }
+
+    /// A picture that repeats depth in R, G and B.
+    pub fn depth_picture(&self, depth_m: impl IntoIterator<Item = f32>) -> Picture {
+        let depth_m = depth_m.into_iter().map(|depth| depth.min(BACKGROUND_DEPTH_M));
+        Picture::new(self.size.as_usize(), depth_m.map(|depth| [depth, depth, depth, 1.0]).collect())
+    }
+
+    /// The pixels of `picture` as the library takes them.
+    pub fn pre_exposed(&self, picture: &Picture) -> Vec<[f32; 4]> {
+        picture.pixels.iter().map(|&pixel| scaled(pixel, self.camera.pre_exposure)).collect()
+    }
+}
+
+fn scaled([r, g, b, alpha]: [f32; 4], gain: f32) -> [f32; 4] {
+    [r * gain, g * gain, b * gain, alpha]
+}

@@ -1,0 +1,64 @@
+//! Finds a scene, as a file or a preset, and the files that it names.
+
+use crate::{args::OverrideArgs, files, frames::Frame, presets};
+use airlight_io::{HeightMap, Origin, SceneFile, TerrainSettings};
+use airlight_stage::Terrain;
+use anyhow::{Context, Result, anyhow, bail};
+use std::path::{Path, PathBuf};
+
+pub struct SceneSource {
+    pub file: SceneFile,
+    /// What the file's paths are relative to.
+    folder: PathBuf,
+}
+
+impl SceneSource {
+    /// A file of that name wins over a preset.
+    pub fn open(name: &Path, overrides: &OverrideArgs) -> Result<Self> {
+        let bytes = match name.to_str().and_then(presets::find) {
+            Some(preset) if !name.is_file() => preset.toml.into(),
+            None if !name.exists() => {
+                bail!("{} is neither a file nor a preset ({})", name.display(), presets::names())
+            }
+            _ => files::read(name)?,
+        };
+        Self::parse(name, &bytes, overrides)
+    }
+
+    pub fn parse(name: &Path, bytes: &[u8], overrides: &OverrideArgs) -> Result<Self> {
+        let mut file = SceneFile::parse(&name.display().to_string(), bytes)?;
+        overrides.unset.iter().for_each(|key| file.unset(key));
+        overrides.set.iter().try_for_each(|assignment| file.set(assignment))?;
+        Ok(Self { file, folder: name.parent().map(Path::to_path_buf).unwrap_or_default() })
+    }
+
+    /// Finds a mistake in any frame before the first one is rendered.
+    pub fn check(&self, frames: &[Frame]) -> Result<()> {
+        if !self.file.is_animated() {
+            return Ok(self.file.at(0.0).map(drop)?);
+        }
+        let check = |frame: &Frame| self.file.at(frame.time_s).with_context(|| format!("at {} s", frame.time_s));
+        frames.iter().try_for_each(|frame| check(frame).map(drop))
+    }
+
+    pub fn terrain(&self, settings: &TerrainSettings) -> Result<Terrain> {
+        let terrain = match &settings.path {
+            Some(path) => Terrain::from_height_map(&self.height_map(path, settings.vertical_scale)?, settings),
+            None => Terrain::procedural(settings),
+        };
+        terrain.map_err(|error| {
+            let key = if let airlight_stage::Error::OutOfRange { key, .. } = error { key } else { "terrain" };
+            anyhow!("{}: {error}", self.file.origin(key))
+        })
+    }
+
+    fn height_map(&self, path: &Path, vertical_scale: f32) -> Result<HeightMap> {
+        let origin = self.file.origin("terrain.path");
+        // A path that was typed in the shell is relative to the shell's folder.
+        let path = if matches!(origin, Origin::Override(_)) { path.into() } else { self.folder.join(path) };
+        let bytes = files::read(&path).context(origin)?;
+        let mut map = HeightMap::read(&path, &bytes).with_context(|| path.display().to_string())?;
+        map.heights_m.iter_mut().for_each(|height| *height *= vertical_scale);
+        Ok(map)
+    }
+}

@@ -1,0 +1,97 @@
+//! A temporary folder to run the command in.
+
+use exr::prelude::*;
+use serde_json::Value;
+use std::{
+    fs,
+    path::PathBuf,
+    process::{Command, Output},
+};
+
+/// Width and height of every test picture. They are odd, so that the middle pixel looks along the view axis.
+pub const SIZE: [usize; 2] = [9, 5];
+pub const PIXELS: usize = SIZE[0] * SIZE[1];
+pub const MIDDLE: usize = PIXELS / 2;
+
+pub struct Folder(tempfile::TempDir);
+
+impl Folder {
+    /// A folder that holds `scene.toml`.
+    pub fn with_scene(scene: &str) -> Self {
+        let folder = Self(tempfile::tempdir().unwrap());
+        folder.write("scene.toml", scene);
+        folder
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), contents).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.path(name)).unwrap()
+    }
+
+    pub fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_airlight"));
+        command.args(arguments.split_whitespace()).current_dir(self.0.path());
+        command
+    }
+
+    #[track_caller]
+    pub fn run(&self, arguments: &str) -> Output {
+        let output = self.command(arguments).output().unwrap();
+        assert!(output.status.success(), "`{arguments}` failed: {}", String::from_utf8_lossy(&output.stderr));
+        output
+    }
+
+    #[track_caller]
+    pub fn json(&self, arguments: &str) -> Value {
+        serde_json::from_slice(&self.run(&format!("{arguments} --json")).stdout).unwrap()
+    }
+
+    /// The message of a run that must fail.
+    #[track_caller]
+    pub fn refusal(&self, arguments: &str) -> String {
+        let output = self.command(arguments).output().unwrap();
+        assert!(matches!(output.status.code(), Some(1 | 2)), "`{arguments}` ended with {}", output.status);
+        String::from_utf8(output.stderr).unwrap()
+    }
+
+    /// An EXR in which each channel has one value.
+    pub fn write_exr(&self, name: &str, channels: &[(&str, f32)]) {
+        let channels =
+            channels.iter().map(|&(name, value)| AnyChannel::new(name, FlatSamples::F32(vec![value; PIXELS])));
+        let image = Image::from_channels((SIZE[0], SIZE[1]), AnyChannels::sort(channels.collect()));
+        image.write().to_file(self.path(name)).unwrap();
+    }
+
+    pub fn channel(&self, file: &str, name: &str) -> Vec<f32> {
+        let channels = read_first_flat_layer_from_file(self.path(file)).unwrap().layer_data.channel_data.list;
+        let channel = channels.iter().find(|channel| channel.name.eq(name));
+        channel.unwrap_or_else(|| panic!("{file} has no {name}")).sample_data.values_as_f32().collect()
+    }
+
+    pub fn write_png(&self, name: &str, color: png::ColorType, depth: png::BitDepth, data: &[u8]) {
+        let mut encoder = png::Encoder::new(fs::File::create(self.path(name)).unwrap(), SIZE[0] as u32, SIZE[1] as u32);
+        encoder.set_color(color);
+        encoder.set_depth(depth);
+        encoder.write_header().unwrap().write_image_data(data).unwrap();
+    }
+
+    /// A 16-bit grey PNG with one value.
+    pub fn write_level_png(&self, name: &str, value: u16) {
+        self.write_png(name, png::ColorType::Grayscale, png::BitDepth::Sixteen, &value.to_be_bytes().repeat(PIXELS));
+    }
+
+    pub fn png_data(&self, name: &str) -> Vec<u8> {
+        let mut reader = png::Decoder::new(std::io::Cursor::new(self.read(name))).read_info().unwrap();
+        let mut data = vec![0; reader.output_buffer_size().unwrap()];
+        reader.next_frame(&mut data).unwrap();
+        data
+    }
+}
