@@ -1,0 +1,170 @@
+//! Short forms of the wgpu calls that every pass makes.
+
+use wgpu::util::DeviceExt;
+
+use crate::timing::Timer;
+
+/// An encoder whose passes are timed while a measurement runs.
+pub(crate) struct Recorder<'a> {
+    pub device: &'a wgpu::Device,
+    pub encoder: &'a mut wgpu::CommandEncoder,
+    pub timer: Option<&'a mut Timer>,
+}
+
+impl Recorder<'_> {
+    /// A fresh buffer, because `Queue::write_buffer` would give every frame of one submission the last frame's data.
+    pub fn buffer<T: bytemuck::Pod>(&self, usage: wgpu::BufferUsages, data: &[T]) -> wgpu::Buffer {
+        let contents = bytemuck::cast_slice(data);
+        self.device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: Some("stage"), contents, usage })
+    }
+
+    pub fn dispatch(
+        &mut self,
+        name: &'static str,
+        pipeline: &wgpu::ComputePipeline,
+        groups: &[&wgpu::BindGroup],
+        [x, y]: [u32; 2],
+    ) {
+        let queries = self.timer.as_mut().and_then(|timer| timer.reserve(name));
+        let timestamp_writes = queries.map(|(query_set, first)| wgpu::ComputePassTimestampWrites {
+            query_set,
+            beginning_of_pass_write_index: Some(first),
+            end_of_pass_write_index: Some(first + 1),
+        });
+        let mut pass =
+            self.encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some(name), timestamp_writes });
+        pass.set_pipeline(pipeline);
+        for (index, &group) in (0..).zip(groups) {
+            pass.set_bind_group(index, group, &[]);
+        }
+        pass.dispatch_workgroups(x, y, 1);
+    }
+
+    /// Begins a pass that clears `target`, and a reversed `z_buffer` that is not kept.
+    pub fn render_pass(
+        &mut self,
+        name: &'static str,
+        target: &wgpu::TextureView,
+        clear: wgpu::Color,
+        z_buffer: Option<&wgpu::TextureView>,
+    ) -> wgpu::RenderPass<'_> {
+        let queries = self.timer.as_mut().and_then(|timer| timer.reserve(name));
+        let ops = wgpu::Operations { load: wgpu::LoadOp::Clear(clear), store: wgpu::StoreOp::Store };
+        let color = wgpu::RenderPassColorAttachment { view: target, depth_slice: None, resolve_target: None, ops };
+        self.encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            label: Some(name),
+            color_attachments: &[Some(color)],
+            depth_stencil_attachment: z_buffer.map(|view| wgpu::RenderPassDepthStencilAttachment {
+                view,
+                depth_ops: Some(wgpu::Operations { load: wgpu::LoadOp::Clear(0.0), store: wgpu::StoreOp::Discard }),
+                stencil_ops: None,
+            }),
+            timestamp_writes: queries.map(|(query_set, first)| wgpu::RenderPassTimestampWrites {
+                query_set,
+                beginning_of_pass_write_index: Some(first),
+                end_of_pass_write_index: Some(first + 1),
+            }),
+            ..Default::default()
+        })
+    }
+}
+
+/// A 2D texture that shaders can read.
+pub(crate) fn texture(
+    device: &wgpu::Device,
+    label: &str,
+    [width, height, layers]: [u32; 3],
+    mip_level_count: u32,
+    format: wgpu::TextureFormat,
+    usage: wgpu::TextureUsages,
+) -> wgpu::Texture {
+    device.create_texture(&wgpu::TextureDescriptor {
+        label: Some(label),
+        size: wgpu::Extent3d { width, height, depth_or_array_layers: layers },
+        mip_level_count,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format,
+        usage: usage | wgpu::TextureUsages::TEXTURE_BINDING,
+        view_formats: &[],
+    })
+}
+
+pub(crate) fn layer_view(texture: &wgpu::Texture, layer: u32) -> wgpu::TextureView {
+    texture.create_view(&wgpu::TextureViewDescriptor {
+        dimension: Some(wgpu::TextureViewDimension::D2),
+        base_array_layer: layer,
+        array_layer_count: Some(1),
+        ..Default::default()
+    })
+}
+
+pub(crate) fn array_view(texture: &wgpu::Texture) -> wgpu::TextureView {
+    let dimension = Some(wgpu::TextureViewDimension::D2Array);
+    texture.create_view(&wgpu::TextureViewDescriptor { dimension, ..Default::default() })
+}
+
+pub(crate) fn shader(device: &wgpu::Device, label: &str, parts: &[&str]) -> wgpu::ShaderModule {
+    let source = wgpu::ShaderSource::Wgsl(parts.concat().into());
+    device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(label), source })
+}
+
+/// Bindings numbered from 0.
+pub(crate) fn layout(
+    device: &wgpu::Device,
+    visibility: wgpu::ShaderStages,
+    types: &[wgpu::BindingType],
+) -> wgpu::BindGroupLayout {
+    let entry = |(binding, &ty)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
+    let entries: Vec<_> = (0..).zip(types).map(entry).collect();
+    device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: Some("stage"), entries: &entries })
+}
+
+pub(crate) fn bind_group(
+    device: &wgpu::Device,
+    layout: &wgpu::BindGroupLayout,
+    resources: &[wgpu::BindingResource],
+) -> wgpu::BindGroup {
+    let entry = |(binding, resource)| wgpu::BindGroupEntry { binding, resource };
+    let entries: Vec<_> = (0..).zip(resources.iter().cloned()).map(entry).collect();
+    device.create_bind_group(&wgpu::BindGroupDescriptor { label: Some("stage"), layout, entries: &entries })
+}
+
+pub(crate) fn pipeline_layout(device: &wgpu::Device, groups: &[&wgpu::BindGroupLayout]) -> wgpu::PipelineLayout {
+    let groups: Vec<_> = groups.iter().copied().map(Some).collect();
+    device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor { bind_group_layouts: &groups, ..Default::default() })
+}
+
+pub(crate) fn compute_pipeline(
+    device: &wgpu::Device,
+    label: &str,
+    groups: &[&wgpu::BindGroupLayout],
+    parts: &[&str],
+) -> wgpu::ComputePipeline {
+    device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+        label: Some(label),
+        layout: Some(&pipeline_layout(device, groups)),
+        module: &shader(device, label, parts),
+        entry_point: None,
+        compilation_options: Default::default(),
+        cache: None,
+    })
+}
+
+pub(crate) const UNIFORM: wgpu::BindingType = wgpu::BindingType::Buffer {
+    ty: wgpu::BufferBindingType::Uniform,
+    has_dynamic_offset: false,
+    min_binding_size: None,
+};
+
+pub(crate) fn read(
+    sample_type: wgpu::TextureSampleType,
+    view_dimension: wgpu::TextureViewDimension,
+) -> wgpu::BindingType {
+    wgpu::BindingType::Texture { sample_type, view_dimension, multisampled: false }
+}
+
+pub(crate) fn write(format: wgpu::TextureFormat) -> wgpu::BindingType {
+    let (access, view_dimension) = (wgpu::StorageTextureAccess::WriteOnly, wgpu::TextureViewDimension::D2);
+    wgpu::BindingType::StorageTexture { access, format, view_dimension }
+}

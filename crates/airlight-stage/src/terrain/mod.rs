@@ -1,0 +1,105 @@
+//! The land on the CPU: its heights, and the maps that the shaders need.
+//!
+//! Terrain space is the scene file's: metres, +X east, +Y up, +Z south. A *sample position* counts columns and rows.
+
+pub(crate) mod bounds;
+pub(crate) mod cover;
+pub(crate) mod detail;
+mod flow;
+pub(crate) mod grid;
+mod mountains;
+mod noise;
+
+use airlight_io::{HeightMap, TerrainSettings};
+use glam::{DVec2, Vec2};
+
+use self::grid::{Grid, lerp};
+use crate::Error;
+
+/// Samples along each side of procedural mountains.
+const PROCEDURAL_SIDE: usize = 2048;
+const HEIGHT_RANGE_M: [f64; 2] = [-1.0e5, 1.0e5];
+
+/// Land for a [`Stage`](crate::Stage) to draw, centred on the origin.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Terrain {
+    pub(crate) heights_m: Grid,
+    pub(crate) spacing_m: Vec2,
+    /// The sample position of the world's origin.
+    pub(crate) origin: DVec2,
+    pub(crate) snow_line_m: f32,
+    pub(crate) tree_line_m: f32,
+}
+
+impl Terrain {
+    /// The most samples that a height map may have along a side.
+    pub const MAX_SIDE: usize = 8192;
+
+    /// Eroded mountains from `seed`, `size` and `height`, which takes a few seconds.
+    ///
+    /// They repeat every `size` metres and follow the planet's curve, so they have no edge. The main valley runs
+    /// north through the origin, with its floor at height zero.
+    pub fn procedural(settings: &TerrainSettings) -> Result<Self, Error> {
+        Error::check_range("terrain.size", settings.size, [1.0e3, 1.0e6])?;
+        Error::check_range("terrain.height", settings.height, [0.0, 2.0e4])?;
+        let peak_m = settings.height as f32;
+        let [tree_line_m, snow_line_m] = lines_m(settings, [(0.36 * peak_m).max(700.0), (0.56 * peak_m).max(1200.0)])?;
+        let mut heights_m = mountains::generate(settings.seed.into(), PROCEDURAL_SIDE);
+        heights_m.values.iter_mut().for_each(|height| *height *= peak_m);
+        let spacing_m = Vec2::splat(settings.size as f32 / PROCEDURAL_SIDE as f32);
+        Ok(Self { heights_m, spacing_m, origin: DVec2::ZERO, snow_line_m, tree_line_m })
+    }
+
+    /// The land of a height map, with row 0 to the north and each sample at exactly its value.
+    ///
+    /// Of `settings` this reads `spacing`, `snow_line` and `tree_line`.
+    pub fn from_height_map(map: &HeightMap, settings: &TerrainSettings) -> Result<Self, Error> {
+        let (width, height) = (map.width, map.height);
+        Error::check_size("terrain's", [width, height], [2, Self::MAX_SIDE])?;
+        if map.heights_m.len() != width * height {
+            return Err(Error::IncompleteHeightMap { samples: map.heights_m.len(), width, height });
+        }
+        let spacing_m = settings.spacing.or(map.spacing_m).ok_or(Error::MissingSpacing)?;
+        spacing_m.iter().try_for_each(|&metres| Error::check_range("terrain.spacing", metres, [0.01, 1.0e5]))?;
+        map.heights_m
+            .iter()
+            .try_for_each(|&metres| Error::check_range("terrain sample", metres.into(), HEIGHT_RANGE_M))?;
+
+        // Temperate lines, raised for high ranges, which would otherwise be all snow.
+        let heights_m = Grid { columns: width, rows: height, repeats: false, values: map.heights_m.clone() };
+        let [low_m, peak_m] = heights_m.range();
+        let defaults_m = [lerp(low_m, peak_m, 0.4).max(1700.0), lerp(low_m, peak_m, 0.62).max(2700.0)];
+        let [tree_line_m, snow_line_m] = lines_m(settings, defaults_m)?;
+        let origin = 0.5 * DVec2::new(width as f64 - 1.0, height as f64 - 1.0);
+        Ok(Self { heights_m, spacing_m: DVec2::from(spacing_m).as_vec2(), origin, snow_line_m, tree_line_m })
+    }
+
+    /// Metres of ground at a point east and south of the origin, or `None` beyond a height map's edge.
+    ///
+    /// For procedural mountains this is the height above the planet, which itself falls away from the origin.
+    pub fn height_m(&self, east_m: f64, south_m: f64) -> Option<f32> {
+        let position = self.sample_position(DVec2::new(east_m, south_m));
+        let grid = &self.heights_m;
+        let size = DVec2::new(grid.columns as f64, grid.rows as f64);
+        let position = if grid.repeats { position.rem_euclid(size) } else { position };
+        // Spacing is stored in single precision, so the outermost samples need a little slack.
+        let inside = position.cmpge(DVec2::splat(-1e-3)).all() && (grid.repeats || position.cmple(size - 0.999).all());
+        inside.then(|| grid.sample(position.as_vec2()))
+    }
+
+    pub(crate) fn sample_position(&self, ground_m: DVec2) -> DVec2 {
+        self.origin + ground_m / self.spacing_m.as_dvec2()
+    }
+}
+
+/// The tree line and the snow line.
+fn lines_m(settings: &TerrainSettings, defaults_m: [f32; 2]) -> Result<[f32; 2], Error> {
+    let line = |key, given: Option<f64>, default_m| match given {
+        Some(metres) => Error::check_range(key, metres, HEIGHT_RANGE_M).map(|()| metres as f32),
+        None => Ok(default_m),
+    };
+    Ok([
+        line("terrain.tree_line", settings.tree_line, defaults_m[0])?,
+        line("terrain.snow_line", settings.snow_line, defaults_m[1])?,
+    ])
+}
