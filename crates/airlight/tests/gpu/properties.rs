@@ -1,0 +1,119 @@
+//! Whatever valid settings are given, light is finite and transmittance is a share.
+
+use airlight::{Camera, Environment, Haze, Moon, Stars, WorldShape};
+use glam::camera::rh::proj::directx;
+use glam::{Mat3, Vec3};
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+
+use crate::harness::{Shot, camera, clear_day, fog, look, misty_day, panorama};
+
+/// Seeded, so that a run is repeatable, and without shrinking, since each try may light a new world.
+fn config(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, max_shrink_iters: 0, ..Config::default() }
+}
+
+/// Evenly spread over the powers of ten from `low` to `high`.
+fn decades(low: f32, high: f32) -> impl Strategy<Value = f32> + Clone {
+    (low..high).prop_map(|power| 10f32.powf(power))
+}
+
+fn color(channel: impl Strategy<Value = f32> + Clone) -> impl Strategy<Value = [f32; 3]> {
+    prop::array::uniform3(prop_oneof![1 => Just(0.0), 5 => channel])
+}
+
+prop_compose! {
+    fn any_media()(
+        planet in (prop::bool::weighted(0.85), decades(3.0, 8.0), decades(2.0, 7.0), color(0f32..=1.0)),
+        rayleigh in (color(decades(-8.0, -2.0)), decades(1.0, 6.0)),
+        aerosol in (color(decades(-8.0, -2.0)), color(decades(-8.0, -2.0)), decades(1.0, 6.0), -0.95f32..=0.98),
+        ozone in (color(decades(-8.0, -2.0)), decades(0.0, 7.0), decades(0.0, 7.0)),
+        mist in prop::option::weighted(0.7, (decades(-6.0, 2.0), prop_oneof![1 => Just(0.0), 4 => decades(-5.0, 1.0)], -500f32..3000.0, color(0f32..=1.0), -0.95f32..=0.98)),
+    ) -> Environment {
+        let mut environment = Environment::default();
+        let sky = &mut environment.sky;
+        (sky.enabled, sky.planet_radius, sky.atmosphere_height, sky.ground_albedo) = planet;
+        (sky.rayleigh.scattering, sky.rayleigh.scale_height) = rayleigh;
+        (sky.aerosol.scattering, sky.aerosol.absorption, sky.aerosol.scale_height, sky.aerosol.g) = aerosol;
+        (sky.ozone.absorption, sky.ozone.center, sky.ozone.width) = ozone;
+        environment.fog = mist.map(|(extinction, falloff, base, albedo, g)| {
+            let mut fog = fog(extinction, falloff);
+            (fog.base, fog.albedo, fog.g) = (base, albedo, g);
+            fog
+        });
+        environment
+    }
+}
+
+/// Degrees, with the awkward ones made likely.
+fn elevation() -> impl Strategy<Value = f32> {
+    prop_oneof![4 => -90f32..=90.0, 1 => Just(90.0), 1 => Just(-90.0), 1 => Just(0.0)]
+}
+
+prop_compose! {
+    fn any_camera()(
+        height in prop_oneof![1 => Just(0.0), 1 => -300f32..0.0, 6 => decades(-2.0, 8.0)],
+        (azimuth, pitch, roll) in (0f64..360.0, elevation(), -3f32..3.0),
+        (kind, fov, half_width) in (0..4, 0.001f32..3.0, decades(-1.0, 7.0)),
+    ) -> Camera {
+        let rotation = look(azimuth, pitch.into()) * Mat3::from_rotation_z(roll);
+        match kind {
+            0 => panorama(height.into()),
+            1 => camera(height.into(), rotation, directx::orthographic(-half_width, half_width, -half_width, half_width, 0.0, 1e4)),
+            _ => camera(height.into(), rotation, directx::perspective(fov, 1.5, 0.1, 1e4)),
+        }
+    }
+}
+
+prop_compose! {
+    fn any_shot(media: impl Strategy<Value = Environment>)(
+        mut environment in media,
+        sun in (0f32..360.0, elevation(), color(decades(-3.0, 9.0)), any::<bool>()),
+        (flat, moon, stars, haze) in any::<(bool, bool, bool, bool)>(),
+        camera in any_camera(),
+        size in [1u32..40, 1u32..40],
+        farthest in decades(1.0, 9.0),
+    ) -> Shot {
+        (environment.sun.azimuth, environment.sun.elevation, environment.sun.irradiance, environment.sun.disc) = sun;
+        environment.space.shape = if flat { WorldShape::Flat } else { WorldShape::Round };
+        (environment.moon, environment.stars) = (moon.then(Moon::default), stars.then(Stars::default));
+        environment.haze = haze.then(Haze::default);
+        let exposure = environment.pre_exposure(camera.position);
+        Shot::new(&environment, camera.with_pre_exposure(exposure), size).with_scenery(farthest)
+    }
+}
+
+#[track_caller]
+fn assert_sane(shot: &Shot) {
+    let what = format!("{:?} {:?}", shot.environment, shot.camera);
+    let is_share = |color: Vec3| color.cmpge(Vec3::ZERO).all() && color.cmple(Vec3::ONE).all();
+    for (x, y, color) in shot.render().colors() {
+        assert!(color.is_finite() && color.cmpge(Vec3::ZERO).all(), "pixel {x}, {y} is {color}: {what}");
+    }
+    for (x, y, color) in shot.transmittance().colors() {
+        assert!(is_share(color), "pixel {x}, {y} lets through {color}: {what}");
+    }
+    let sunlight = Vec3::from(shot.environment.sunlight(shot.camera.position));
+    assert!(
+        is_share(sunlight / Vec3::from(shot.environment.sun.irradiance).max(Vec3::splat(1e-9))),
+        "sunlight is {sunlight}: {what}"
+    );
+}
+
+proptest! {
+    #![proptest_config(config(48))]
+
+    #[test]
+    fn any_view_of_earth_is_sane(shot in any_shot(prop_oneof![Just(clear_day(0.0)), Just(misty_day(0.0))])) {
+        assert_sane(&shot);
+    }
+}
+
+proptest! {
+    #![proptest_config(config(16))]
+
+    #[test]
+    fn any_view_of_any_world_is_sane(shot in any_shot(any_media())) {
+        assert_sane(&shot);
+    }
+}
