@@ -1,14 +1,14 @@
 // What covers the land: meadow, scree, layered rock, snow and forest. Albedos are linear, and near measured ones.
 
-const PASTURE = vec3f(0.075, 0.125, 0.028);
-const ALPINE_TURF = vec3f(0.125, 0.118, 0.045);
+const PASTURE = vec3f(0.072, 0.115, 0.032);
+const ALPINE_TURF = vec3f(0.108, 0.108, 0.044);
 const SCRUB = vec3f(0.036, 0.056, 0.022);
-const SCREE = vec3f(0.26, 0.245, 0.22);
-const DARK_ROCK = vec3f(0.085, 0.083, 0.085);
-const PALE_ROCK = vec3f(0.26, 0.225, 0.185);
+const SCREE = vec3f(0.235, 0.23, 0.215);
+const DARK_ROCK = vec3f(0.06, 0.064, 0.068);
+const PALE_ROCK = vec3f(0.22, 0.21, 0.18);
 const SNOW = vec3f(0.84, 0.86, 0.89);
-const SPRUCE = vec3f(0.020, 0.040, 0.019);
-const LARCH = vec3f(0.055, 0.078, 0.022);
+const SPRUCE = vec3f(0.016, 0.031, 0.017);
+const LARCH = vec3f(0.054, 0.074, 0.024);
 
 const DETAIL_TEXELS = 256.0;
 
@@ -61,9 +61,9 @@ fn detail(map: texture_2d<f32>, place_m: vec2f, period_m: f32, footprint_m: f32)
 fn relief_at(site: Site) -> Relief {
     // From above, crags stretch down the fall line like gullies. From the side, they are squashed into ledges.
     let broad = detail(crag_map, site.place_m.xz, 1130.0, site.footprint_m);
-    let ledge_m = 1.5 * site.place_m.y + 30.0 * broad.w;
-    let faces_east = detail(crag_map, vec2f(site.place_m.z, ledge_m), 310.0, site.footprint_m);
-    let faces_south = detail(crag_map, vec2f(site.place_m.x, ledge_m), 310.0, site.footprint_m);
+    let ledge_m = 1.1 * site.place_m.y + 30.0 * broad.w;
+    let faces_east = detail(crag_map, vec2f(site.place_m.z, ledge_m), 230.0, site.footprint_m);
+    let faces_south = detail(crag_map, vec2f(site.place_m.x, ledge_m), 230.0, site.footprint_m);
     let fine = detail(crag_map, site.place_m.xz + 0.3 * site.place_m.y, 47.0, site.footprint_m);
 
     let steep = smoothstep(0.15, 0.6, site.slope);
@@ -97,25 +97,27 @@ fn rock_albedo(site: Site, relief: Relief) -> vec3f {
 fn snow_cover(site: Site, relief: Relief, rough_normal: vec3f) -> f32 {
     let shelter = 0.9 * site.large_hollow + 0.4 * site.small_hollow + 0.5 * site.water - 0.9 * site.normal.z;
     let depth_m = site.place_m.y - land.snow_line_m + 210.0 * shelter + 60.0 * (relief.broad_mottle - relief.broad - relief.fine);
-    let grip = rough_normal.y + 0.10 * site.small_hollow + 0.10 * site.large_hollow + 0.12 * saturate(depth_m / 700.0);
+    let grip = rough_normal.y + 0.09 * site.small_hollow + 0.13 * site.large_hollow + 0.08 * saturate(depth_m / 700.0);
     let blur = saturate(site.footprint_m / 80.0);
     let lying = smoothstep(-1.0, 1.0, depth_m / (15.0 + 120.0 * blur));
-    return lying * smoothstep(-1.0, 1.0, (grip - 0.66) / (0.03 + 0.1 * blur));
+    return lying * smoothstep(-1.0, 1.0, (grip - 0.70) / (0.03 + 0.1 * blur));
 }
 
 fn needle_albedo(site: Site, variety: f32) -> vec3f {
     let sunny = smoothstep(-500.0, 100.0, site.place_m.y - land.tree_line_m);
-    let needles = mix(SPRUCE, LARCH, saturate(variety * variety + 0.45 * site.variation + 0.25 * sunny - 0.1));
+    let stand = detail(crag_map, site.place_m.zx, 5300.0, site.footprint_m).w;
+    let larches = 0.4 * stand + 0.3 * site.variation + 0.2 * sunny + 0.3 * site.water + 0.25 * site.large_hollow;
+    let needles = mix(SPRUCE, LARCH, saturate(0.55 * variety * variety + larches));
     return mix(needles, SNOW, 0.1 * smoothstep(0.0, 400.0, site.place_m.y - land.snow_line_m));
 }
 
 fn bare_ground(surface: ptr<function, Surface>, site: Site) {
     let relief = relief_at(site);
-    let rough_normal = normalize(site.normal + 0.6 * relief.tilt);
+    let rough_normal = normalize(site.normal + 0.35 * relief.tilt);
     let barren = smoothstep(-100.0, 650.0, site.place_m.y - land.tree_line_m + 120.0 * relief.broad_mottle);
 
     let steepness = site.slope - 0.14 * site.small_hollow + 0.13 * relief.broad + 0.2 * relief.fine;
-    let rock = smoothstep(-0.07, 0.07, steepness - mix(1.25, 0.62, barren));
+    let rock = smoothstep(-0.07, 0.07, steepness - mix(1.08, 0.6, barren));
     let debris = 0.6 * site.water + 0.25 * site.large_hollow + 0.14 * relief.fine_mottle + 1.05 * barren;
     let scree = smoothstep(0.55, 0.9, debris) * max(barren, smoothstep(0.2, 0.5, site.slope));
     let snow = snow_cover(site, relief, rough_normal);
@@ -140,7 +142,7 @@ fn add_canopy(surface: ptr<function, Surface>, site: Site, view: vec3f, trees: f
     (*surface).albedo = mix((*surface).albedo, needles + 0.12 * under_trees * (*surface).albedo, cover);
     (*surface).normal = normalize(mix((*surface).normal, vec3f(crown.x, 0.6, crown.y) - 0.4 * view, cover) + vec3f(0.0, 1e-3, 0.0));
     (*surface).foliage = cover;
-    (*surface).exposure = mix((0.25 + 0.9 * crown.z) * (0.7 + 0.9 * stand.z), 0.3, under_trees);
+    (*surface).exposure = mix((0.25 + 0.9 * crown.z) * (0.85 + 0.5 * stand.z), 0.3, under_trees);
     (*surface).lift_m += cover * (1.0 - under_trees) * 30.0 * crown.z;
 }
 

@@ -67,10 +67,11 @@ impl Site {
     fn forest(&self) -> f32 {
         let exposure_m = self.above_tree_line_m + 130.0 * self.hollow - 150.0 * self.luck;
         let mild = 1.0 - smoothstep(-220.0, 90.0, exposure_m);
-        let soil = 1.0 - smoothstep(1.15, 1.75, self.slope - 0.2 * self.luck);
-        let avalanches = self.water * smoothstep(0.25, 0.6, self.slope) * smoothstep(-700.0, -100.0, exposure_m);
+        let soil = 1.0 - smoothstep(0.95, 1.45, self.slope - 0.2 * self.luck);
+        let avalanches = self.water * smoothstep(0.25, 0.6, self.slope) * smoothstep(-900.0, -250.0, exposure_m);
         let ungrazed = smoothstep(-0.05, 0.2, self.slope.min(0.42) + 0.36 * self.luck);
-        mild * soil * (1.0 - avalanches) * ungrazed
+        let glade = 1.0 - smoothstep(-0.95, -0.55, self.luck - 0.25 * self.hollow);
+        mild * soil * (1.0 - avalanches) * ungrazed * (1.0 - glade) * (0.88 + 0.2 * self.luck).min(1.0)
     }
 }
 

@@ -16,7 +16,7 @@ const TILE_M: f32 = 32_000.0;
 /// Samples across the tile, and the rounds of river search at that resolution.
 const SCHEDULE: [(usize, usize); 5] = [(64, 8), (128, 8), (256, 6), (512, 4), (1024, 3)];
 /// Above about this drained area a gully becomes a river, whose slope falls quickly as it grows.
-const RIVER_AREA_M2: f32 = 1.0e6;
+const RIVER_AREA_M2: f32 = 4.0e6;
 
 /// Heights from 0 to 1 on a repeating square of `side` samples. The main valley runs north through sample (0, 0).
 pub(super) fn generate(seed: u64, side: usize) -> Grid {
@@ -48,7 +48,7 @@ fn carve_rivers(noise: Noise, finest: usize) -> Grid {
         });
         let hardness = Grid::tile(side, |x, z| {
             let beds = level.fractal(unit_position(x, z, side), side as i32 / 16, 3, 0.9);
-            (0.42 * beds + 0.5 * (level.white(x, z) - 0.5)).exp()
+            (0.3 * beds + 0.5 * (level.white(x, z) - 0.5)).exp()
         });
         let outlets = main_river(noise.fork(4), &hardness);
         for round in 0..rounds {
@@ -69,8 +69,8 @@ fn carve_rivers(noise: Noise, finest: usize) -> Grid {
 
 /// Cliffs at the crest, easing through talus and gullies into nearly level rivers.
 fn steady_slope(area_m2: f32, uplift: f32) -> f32 {
-    let hillslope = 1.0 / (area_m2 / 3.0e3).sqrt().sqrt().sqrt();
-    0.002 + 1.12 * uplift.sqrt().sqrt() * hillslope / (1.0 + area_m2 / (RIVER_AREA_M2 * 1.6 * uplift * uplift))
+    let hillslope = 1.0 / (0.3 + 0.7 * (area_m2 / 3.0e3).sqrt().sqrt().sqrt());
+    0.002 + 1.12 * uplift.sqrt().sqrt() * hillslope / (1.0 + area_m2 / (RIVER_AREA_M2 * uplift * uplift))
 }
 
 /// The cells of a river that meanders from south to north through the origin. All water ends in it.
@@ -103,16 +103,23 @@ fn roughen(coarse_cells: &Grid, noise: Noise) -> Grid {
     let side = 2 * coarse_cells.columns;
     let cell_m = TILE_M / side as f32;
     // Cheapest climbs run too straight, so whole valleys are swung from side to side, all but the origin.
-    let swing = |position| 0.011 * noise.fork(1).warp(position, 8) + 0.004 * noise.fork(2).warp(position, 16);
+    let bends = [(8, 0.011), (16, 0.004), (128, 0.0005)];
+    let swing = |position| {
+        bends.iter().map(|&(cells, reach)| reach * noise.fork(cells as u32).warp(position, cells)).sum::<Vec2>()
+    };
+    let swing_at_origin = swing(Vec2::ZERO);
     let [swing_x, swing_z] =
-        [0, 1].map(|axis| Grid::tile(256, |x, z| (swing(unit_position(x, z, 256)) - swing(Vec2::ZERO))[axis]));
+        [0, 1].map(|axis| Grid::tile(side / 4, |x, z| (swing(unit_position(x, z, side / 4)) - swing_at_origin)[axis]));
     Grid::tile(side, |x, z| {
         let position = unit_position(x, z, side);
-        let swung = position + Vec2::new(swing_x.sample(256.0 * position), swing_z.sample(256.0 * position));
-        let bend = 0.5 * noise.warp(position, side as i32 / 8);
-        let height = coarse_cells.sample(coarse_cells.columns as f32 * swung + bend);
+        let swung = position
+            + Vec2::new(
+                swing_x.sample(swing_x.columns as f32 * position),
+                swing_z.sample(swing_x.columns as f32 * position),
+            );
+        let height = coarse_cells.sample(coarse_cells.columns as f32 * swung);
         let cragginess = smoothstep(0.0, 0.08 * peak, height) * (0.2 + smoothstep(0.2 * peak, 0.7 * peak, height));
-        2.0 * height + cragginess * 16.0 / cell_m * noise.ridged(swung + bend / side as f32, 128, 3, 0.55)
+        2.0 * height + cragginess * 12.0 / cell_m * noise.ridged(swung, 128, 3, 0.55)
     })
 }
 
