@@ -48,7 +48,7 @@ fn radiance(surface: Surface, offset: vec3f, view: vec3f) -> vec3f {
     let bounce = surface.surroundings * (1.0 - sky_share);
     let sky_normal = normalize(surface.normal + vec3f(0.0, 1.0, 0.0)) * land.terrain_from_host;
     var irradiance = airlight_sky_irradiance(position, sky_normal) * (sky_share + 0.7 * bounce);
-    irradiance *= mix(1.0, surface.exposure, surface.foliage);
+    irradiance *= mix(1.0, 0.3 + 0.8 * surface.exposure, surface.foliage);
 
     let toward_sun = land.terrain_from_host * airlight_sun_direction();
     irradiance += airlight_sunlight(position) * received(SUN_LAYER, toward_sun, surface, view, bounce);

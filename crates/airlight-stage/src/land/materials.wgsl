@@ -4,9 +4,9 @@ const PASTURE = vec3f(0.072, 0.115, 0.032);
 const ALPINE_TURF = vec3f(0.108, 0.108, 0.044);
 const SCRUB = vec3f(0.036, 0.056, 0.022);
 const SCREE = vec3f(0.235, 0.23, 0.215);
-const DARK_ROCK = vec3f(0.06, 0.064, 0.068);
-const PALE_ROCK = vec3f(0.22, 0.21, 0.18);
-const SNOW = vec3f(0.84, 0.86, 0.89);
+const DARK_ROCK = vec3f(0.048, 0.054, 0.054);
+const PALE_ROCK = vec3f(0.205, 0.205, 0.17);
+const SNOW = vec3f(0.78, 0.81, 0.85);
 const SPRUCE = vec3f(0.016, 0.031, 0.017);
 const LARCH = vec3f(0.054, 0.074, 0.024);
 
@@ -61,27 +61,33 @@ fn detail(map: texture_2d<f32>, place_m: vec2f, period_m: f32, footprint_m: f32)
 fn relief_at(site: Site) -> Relief {
     // From above, crags stretch down the fall line like gullies. From the side, they are squashed into ledges.
     let broad = detail(crag_map, site.place_m.xz, 1130.0, site.footprint_m);
+    let ribs = detail(crag_map, site.place_m.zx, 370.0, 0.7 * site.footprint_m);
     let ledge_m = 1.1 * site.place_m.y + 30.0 * broad.w;
     let faces_east = detail(crag_map, vec2f(site.place_m.z, ledge_m), 230.0, site.footprint_m);
     let faces_south = detail(crag_map, vec2f(site.place_m.x, ledge_m), 230.0, site.footprint_m);
-    let fine = detail(crag_map, site.place_m.xz + 0.3 * site.place_m.y, 47.0, site.footprint_m);
+    var fine = detail(crag_map, site.place_m.xz + 0.3 * site.place_m.y, 47.0, site.footprint_m);
+    // Tussocks and stones, which have faded out by this footprint.
+    if site.footprint_m < 1.0 {
+        fine += detail(crag_map, site.place_m.xz - 0.3 * site.place_m.y, 5.3, 0.5 * site.footprint_m);
+        fine += detail(crag_map, site.place_m.xz + 0.4 * site.place_m.y, 0.9, 0.3 * site.footprint_m);
+    }
 
     let steep = smoothstep(0.15, 0.6, site.slope);
     let eastward = site.normal.x * site.normal.x / (dot(site.normal.xz, site.normal.xz) + 1e-6);
     let weights = steep * sqrt(saturate(vec2f(eastward, 1.0 - eastward)));
     let side = weights.x * faces_east + weights.y * faces_south;
     let side_tilt = vec3f(weights.y * faces_south.x, side.y, weights.x * faces_east.x);
-    let tilt = vec3f(broad.x + 0.6 * fine.x, 0.0, broad.y + 0.6 * fine.y) + side_tilt;
-    return Relief(-tilt, broad.z, side.z + 0.5 * fine.z, broad.w, 0.7 * (side.w + fine.w));
+    let tilt = vec3f(broad.x + ribs.y + 0.6 * fine.x, 0.0, broad.y + ribs.x + 0.6 * fine.y) + side_tilt;
+    return Relief(-tilt, broad.z, 0.7 * (side.z + ribs.z) + 0.5 * fine.z, broad.w, 0.7 * (side.w + fine.w));
 }
 
 fn meadow_albedo(site: Site, relief: Relief) -> vec3f {
     let above_trees_m = site.place_m.y - land.tree_line_m;
     let dryness = smoothstep(-700.0, 350.0, above_trees_m + 250.0 * (relief.broad_mottle - site.large_hollow));
-    let grass = mix(PASTURE, ALPINE_TURF, saturate(dryness + 0.3 * site.variation + 0.1));
+    let grass = mix(PASTURE, ALPINE_TURF, saturate(dryness + 0.3 * (site.variation - relief.fine) + 0.2));
     let shelter = 0.5 * relief.broad_mottle + 0.6 * relief.fine_mottle + 2.0 * site.forest;
     let scrub = smoothstep(0.0, 0.8, shelter + 0.3 * min(site.slope, 1.0) - saturate(above_trees_m / 500.0));
-    return mix(grass, SCRUB, 0.8 * scrub) * (1.0 + 0.22 * relief.fine_mottle);
+    return mix(grass, SCRUB, 0.8 * scrub) * max(1.0 + 0.22 * relief.fine_mottle + 0.15 * relief.fine, 0.3);
 }
 
 fn rock_albedo(site: Site, relief: Relief) -> vec3f {
@@ -89,7 +95,7 @@ fn rock_albedo(site: Site, relief: Relief) -> vec3f {
     let bed_m = dot(site.place_m, vec3f(0.21, 1.0, 0.12)) + 160.0 * site.variation + 14.0 * relief.broad_mottle;
     let bed = detail(crag_map, vec2f(0.04 * (site.place_m.x + site.place_m.z), bed_m), 1000.0, site.footprint_m).w;
     let paleness = 0.45 + 0.33 * bed + 0.3 * site.variation + 0.2 * relief.fine_mottle;
-    let cracks = saturate(1.0 + 0.35 * relief.fine + 0.15 * relief.broad);
+    let cracks = clamp(0.9 + 0.45 * relief.fine + 0.15 * relief.broad, 0.3, 1.25);
     return mix(DARK_ROCK, PALE_ROCK, saturate(paleness)) * cracks;
 }
 
@@ -97,10 +103,11 @@ fn rock_albedo(site: Site, relief: Relief) -> vec3f {
 fn snow_cover(site: Site, relief: Relief, rough_normal: vec3f) -> f32 {
     let shelter = 0.9 * site.large_hollow + 0.4 * site.small_hollow + 0.5 * site.water - 0.9 * site.normal.z;
     let depth_m = site.place_m.y - land.snow_line_m + 210.0 * shelter + 60.0 * (relief.broad_mottle - relief.broad - relief.fine);
-    let grip = rough_normal.y + 0.09 * site.small_hollow + 0.13 * site.large_hollow + 0.08 * saturate(depth_m / 700.0);
+    let hollow = 0.08 * site.small_hollow + 0.10 * site.large_hollow + 0.08 * site.water - 0.085 * relief.fine;
+    let grip = rough_normal.y + hollow + 0.06 * saturate(depth_m / 700.0);
     let blur = saturate(site.footprint_m / 80.0);
     let lying = smoothstep(-1.0, 1.0, depth_m / (15.0 + 120.0 * blur));
-    return lying * smoothstep(-1.0, 1.0, (grip - 0.70) / (0.03 + 0.1 * blur));
+    return lying * smoothstep(-1.0, 1.0, (grip - 0.70) / (0.045 + 0.1 * blur));
 }
 
 fn needle_albedo(site: Site, variety: f32) -> vec3f {
@@ -125,7 +132,7 @@ fn bare_ground(surface: ptr<function, Surface>, site: Site) {
     let scree_albedo = SCREE * (0.85 + 0.2 * site.water + 0.1 * relief.fine_mottle + 0.2 * site.variation);
     let soil = mix(meadow_albedo(site, relief), scree_albedo, scree);
     (*surface).albedo = mix(mix(soil, rock_albedo(site, relief), rock), SNOW, snow);
-    let roughness = mix(mix(0.08 + 0.2 * saturate(site.slope), 0.85, rock), 0.12, snow);
+    let roughness = mix(mix(0.14 + 0.14 * saturate(site.slope), 0.75, rock), 0.16, snow);
     (*surface).normal = normalize(site.normal + roughness * relief.tilt);
     (*surface).lift_m = 6.0 * roughness * (relief.broad + relief.fine);
     (*surface).sky_visibility *= saturate(1.0 + 0.25 * roughness * (relief.fine + relief.broad));
@@ -135,11 +142,11 @@ fn bare_ground(surface: ptr<function, Surface>, site: Site) {
 fn add_canopy(surface: ptr<function, Surface>, site: Site, view: vec3f, trees: f32) {
     let crown = detail(canopy_map, site.place_m.xz, 270.0, site.footprint_m);
     let stand = detail(canopy_map, site.place_m.zx, 1100.0, site.footprint_m);
-    let cover = smoothstep(-0.3, 0.3, 1.6 * stocking(site.forest + 0.3 * site.forest * (stand.w - 0.5)) - 0.3 - crown.w);
+    let cover = smoothstep(-0.3, 0.3, 1.6 * stocking(site.forest + 0.8 * site.forest * (stand.w - 0.5)) - 0.3 - crown.w);
     let under_trees = trees * smoothstep(0.9, 0.6, -view.y);
     let needles = needle_albedo(site, mix(crown.w, stand.w, 0.4));
-    // Snow shows between the trunks.
-    (*surface).albedo = mix((*surface).albedo, needles + 0.12 * under_trees * (*surface).albedo, cover);
+    // Some of the ground shows between the trunks, which matters under snow.
+    (*surface).albedo = mix((*surface).albedo, needles + (0.05 + 0.2 * under_trees) * (*surface).albedo, cover);
     (*surface).normal = normalize(mix((*surface).normal, vec3f(crown.x, 0.6, crown.y) - 0.4 * view, cover) + vec3f(0.0, 1e-3, 0.0));
     (*surface).foliage = cover;
     (*surface).exposure = mix((0.25 + 0.9 * crown.z) * (0.85 + 0.5 * stand.z), 0.3, under_trees);
@@ -151,7 +158,7 @@ fn tree(surface: ptr<function, Surface>, site: Site, view: vec3f, tag: vec4f) {
     let toward = normalize(vec3f(-view.x, 0.0, -view.z) + vec3f(1e-6, 0.0, 0.0));
     let outward = across * vec3f(toward.z, 0.0, -toward.x) + sqrt(saturate(1.0 - across * across)) * toward;
     let boughs = detail(crag_map, vec2f(site.place_m.x + site.place_m.z, 2.0 * site.place_m.y), 23.0, site.footprint_m);
-    (*surface).albedo = needle_albedo(site, tag.z) * (1.0 + 0.4 * boughs.w);
+    (*surface).albedo = needle_albedo(site, tag.z) * max(1.0 + 0.4 * boughs.w, 0.2);
     (*surface).normal = normalize(outward + vec3f(0.0, 0.45, 0.0) + 0.5 * boughs.xyx);
     (*surface).lift_m = tag.y * tag.w * TALLEST_TREE_M;
     (*surface).foliage = 1.0;
@@ -161,12 +168,12 @@ fn tree(surface: ptr<function, Surface>, site: Site, view: vec3f, tag: vec4f) {
 fn surface_at(offset: vec3f, view: vec3f, tag: u32) -> Surface {
     let position = sample_position(offset.xz);
     let pixel_m = land.pixel_m + land.pixel_radians * length(offset);
-    let mip = log2(pixel_m / min(land.spacing_m.x, land.spacing_m.y));
+    let mip = log2(0.8 * pixel_m / min(land.spacing_m.x, land.spacing_m.y));
     let shape = textureSampleLevel(shape_map, repeating, map_uv(position, mip), mip);
     let growth = textureSampleLevel(growth_map, repeating, map_uv(position, mip), mip);
     let normal = normalize(vec3f(-shape.x, 1.0, -shape.y));
     // Between the long and the short side of a pixel that lies aslant.
-    let footprint_m = 0.8 * pixel_m * inverseSqrt(max(abs(dot(normal, view)), 0.02));
+    let footprint_m = 0.6 * pixel_m * inverseSqrt(max(abs(dot(normal, view)), 0.02));
     let place_m = offset + land.camera_m + vec3f(0.0, sag_m(offset.xz), 0.0);
     let site = Site(place_m, normal, length(shape.xy), shape.z, shape.w, growth.x, growth.z, 2.0 * growth.w - 1.0, footprint_m);
 

@@ -13,7 +13,7 @@ use crate::viewpoint::{Face, Viewpoint};
 use crate::{Frame, Output, Terrain};
 
 /// How wide the smallest quads look.
-const QUAD_PIXELS: f32 = 3.0;
+const QUAD_PIXELS: f32 = 2.5;
 /// Samples to a remoteness of 1. The least keeps neighbours within one level; the most bounds the work.
 const REACH_SAMPLES: [f32; 2] = [4.5 * PATCH_QUADS as f32, 1000.0];
 const TREE_SPACING_M: f32 = 8.0;
@@ -113,12 +113,7 @@ impl<'a> Selection<'a> {
         // Repeating land ends where its peaks sink behind the horizon.
         let horizon_m = (altitude_m.max(0.0).sqrt() + peak_m.max(1.0).sqrt()) / sag_per_m.sqrt();
         let land_m = if layout.repeats { horizon_m.min(16.0 * cell_m * layout.size.x as f32) } else { f32::INFINITY };
-        let fogged = frame.output != Output::Depth && !viewpoint.is_orthographic();
-        let fog =
-            environment.cull_distance(frame.camera.position, Self::highest_m(layout, environment)).filter(|_| fogged);
-        let fog_m = fog.map_or(f32::INFINITY, |units| {
-            ((units + f64::from(frame.camera.media_start)) * environment.space.metres_per_unit) as f32
-        });
+        let fog_m = Self::fog_reach_m(layout, frame).filter(|_| !viewpoint.is_orthographic()).unwrap_or(f32::INFINITY);
         Self {
             layout,
             camera_sample: position.floor().as_ivec2(),
@@ -132,11 +127,17 @@ impl<'a> Selection<'a> {
         }
     }
 
-    /// The greatest height above the planet. A height map is flat, so the planet falls away under its corners.
-    fn highest_m(layout: &Layout, environment: &airlight::Environment) -> f64 {
+    /// The distance beyond which fog hides all of the land. Depth shows it regardless.
+    fn fog_reach_m(layout: &Layout, frame: &Frame) -> Option<f32> {
+        let (environment, camera) = (frame.environment, frame.camera);
+        // A height map is flat, so the planet falls away under its corners.
         let corner_m = layout.origin * layout.spacing_m.as_dvec2();
         let lift_m = 0.5 * corner_m.length_squared() / f64::from(environment.sky.planet_radius);
-        f64::from(layout.range_m[1] + TALLEST_TREE_M) + lift_m
+        let highest_m = f64::from(layout.range_m[1] + TALLEST_TREE_M) + lift_m;
+        // Fog that starts at some depth starts farther away toward the picture's corners.
+        let applies = frame.output != Output::Depth && camera.media_start == 0.0;
+        let units = environment.cull_distance(camera.position, highest_m).filter(|_| applies)?;
+        Some((units * environment.space.metres_per_unit) as f32)
     }
 
     pub fn ground(&self, face: &Face) -> Vec<Patch> {

@@ -62,3 +62,30 @@ impl LandUniform {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use wgpu::naga;
+
+    use super::LandUniform;
+
+    macro_rules! offsets {
+        ($($field:ident),*) => { [$((stringify!($field), std::mem::offset_of!(LandUniform, $field))),*] };
+    }
+
+    #[test]
+    fn the_shader_sees_every_field_where_rust_puts_it() {
+        let module = naga::front::wgsl::parse_str(crate::land::LAND_WGSL).unwrap();
+        let (_, land) = module.types.iter().find(|(_, ty)| ty.name.as_deref() == Some("Land")).unwrap();
+        let naga::TypeInner::Struct { members, span } = &land.inner else { panic!("`Land` is not a struct") };
+        let in_wgsl: Vec<_> =
+            members.iter().map(|member| (member.name.as_deref().unwrap(), member.offset as usize)).collect();
+        let in_rust = offsets! {
+            ray_origin, ray_step, terrain_from_view, terrain_from_host, camera_m, units_per_m, size, spacing_m,
+            camera_sample, camera_fraction, trees_per_patch, tree_reach_m, sag_per_m, remoteness_per_m,
+            least_remoteness, pixel_m, pixel_radians, snow_line_m, tree_line_m, background, flags
+        };
+        assert_eq!(in_wgsl, in_rust);
+        assert_eq!(*span as usize, size_of::<LandUniform>());
+    }
+}

@@ -70,7 +70,7 @@ impl Site {
         let soil = 1.0 - smoothstep(0.95, 1.45, self.slope - 0.2 * self.luck);
         let avalanches = self.water * smoothstep(0.25, 0.6, self.slope) * smoothstep(-900.0, -250.0, exposure_m);
         let ungrazed = smoothstep(-0.05, 0.2, self.slope.min(0.42) + 0.36 * self.luck);
-        let glade = 1.0 - smoothstep(-0.95, -0.55, self.luck - 0.25 * self.hollow);
+        let glade = 1.0 - smoothstep(-1.35, -0.45, self.luck - 0.55 * self.hollow - 0.3 * self.water);
         mild * soil * (1.0 - avalanches) * ungrazed * (1.0 - glade) * (0.88 + 0.2 * self.luck).min(1.0)
     }
 }
@@ -92,7 +92,7 @@ fn patches(terrain: &Terrain, seed: u64, wavelength_m: f32) -> Grid {
     let extent_m = (Vec2::new(grid.columns as f32, grid.rows as f32) * terrain.spacing_m).max_element();
     let cells = ((extent_m / wavelength_m) as u32).clamp(1, 1024).next_power_of_two() as i32;
     coarse(grid, |x, z| {
-        Noise::new(seed).fractal(Vec2::new(x as f32, z as f32) * terrain.spacing_m / extent_m, cells, 3, 0.6)
+        Noise::new(seed).fractal(Vec2::new(x as f32, z as f32) * terrain.spacing_m / extent_m, cells, 3, 0.75)
     })
 }
 

@@ -22,6 +22,8 @@ fn overlook() -> Camera {
 fn misty() -> Environment {
     let mut environment = Environment::default();
     environment.fog = Some(Fog::from_visibility(1000.0, 0.005));
+    // Its tables take seconds on a software driver, and nothing here depends on them.
+    environment.sky.multiple_scattering = false;
     environment
 }
 
