@@ -34,14 +34,18 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 
     // 2. To light surfaces with it, join its WGSL and its bindings to the host's.
     let bindings = HostBindings::new(0, 1).with_reflection(false).with_transport(false);
-    let pipeline = pipeline(&device, bindings.wgsl() + include_str!("minimal_host.wgsl"));
+    let visibility = wgpu::ShaderStages::VERTEX_FRAGMENT;
+    let mut entries = Renderer::layout_entries(&bindings, visibility);
+    let ty = wgpu::BindingType::Buffer { ty: Default::default(), has_dynamic_offset: false, min_binding_size: None };
+    entries.push(wgpu::BindGroupLayoutEntry { binding: 0, visibility, ty, count: None });
+    let layout = &device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries });
+    let pipeline = pipeline(&device, layout, bindings.wgsl() + include_str!("minimal_host.wgsl"));
     let clip_from_relative = clip_from_view * look_to_mat4(Vec3::ZERO, GAZE.normalize(), Vec3::Y);
     let contents = bytemuck::cast_slice(clip_from_relative.as_ref());
     let matrix =
         device.create_buffer_init(&BufferInitDescriptor { label: None, contents, usage: BufferUsages::UNIFORM });
     let mut entries = view.bind_group_entries(&world, &bindings);
     entries.push(wgpu::BindGroupEntry { binding: 0, resource: matrix.as_entire_binding() });
-    let layout = &pipeline.get_bind_group_layout(0);
     let group = device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries });
 
     // 3. Each frame, make two calls before the host's opaque pass and two after it.
@@ -81,7 +85,8 @@ fn texture(device: &wgpu::Device, format: Format) -> wgpu::Texture {
     })
 }
 
-fn pipeline(device: &wgpu::Device, wgsl: String) -> wgpu::RenderPipeline {
+fn pipeline(device: &wgpu::Device, group: &wgpu::BindGroupLayout, wgsl: String) -> wgpu::RenderPipeline {
+    let layout = wgpu::PipelineLayoutDescriptor { bind_group_layouts: &[Some(group)], ..Default::default() };
     let source = wgpu::ShaderSource::Wgsl(wgsl.into());
     let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
     let options =
@@ -89,7 +94,7 @@ fn pipeline(device: &wgpu::Device, wgsl: String) -> wgpu::RenderPipeline {
     let targets = &[Some(Format::Rgba16Float.into())];
     device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
         label: None,
-        layout: None,
+        layout: Some(&device.create_pipeline_layout(&layout)),
         vertex: wgpu::VertexState { module, entry_point: None, compilation_options: options(), buffers: &[] },
         fragment: Some(wgpu::FragmentState { module, entry_point: None, compilation_options: options(), targets }),
         primitive: wgpu::PrimitiveState { topology: wgpu::PrimitiveTopology::TriangleStrip, ..Default::default() },

@@ -150,7 +150,10 @@ fn air_and_fog_follow_the_planet() {
 fn fog_lies_level_in_a_flat_world() {
     let [foggy, clear] = [foggy(5e-5, 0.005, 30.0), clear_day(30.0)].map(|mut environment| {
         environment.space.shape = WorldShape::Flat;
-        Shot::new(&environment, perspective(100.0, 0.0, 0.0, 1.0), [1, 1]).with_depth(|_, _| 40e3).transmittance().mean()
+        Shot::new(&environment, perspective(100.0, 0.0, 0.0, 1.0), [1, 1])
+            .with_depth(|_, _| 40e3)
+            .transmittance()
+            .mean()
     });
     let depth = 5e-5 * (-0.005f32 * 100.0).exp() * 40e3;
     assert_close(foggy / clear, Vec3::splat((-depth).exp()), 0.002, "40 km along a level ray");

@@ -71,7 +71,7 @@ fn a_z_up_world_in_centimetres_looks_the_same() {
     z_up.camera.position = (z_from_y.as_dmat3() * DVec3::from(y_up.camera.position) * 100.0).into();
     z_up.camera.world_from_view =
         (z_from_y * Mat3::from_cols_array_2d(&y_up.camera.world_from_view)).to_cols_array_2d();
-    z_up.render().assert_matches(&y_up.render(), 0.005, "Z-up");
+    z_up.render_afresh().assert_matches(&y_up.render(), 0.005, "Z-up");
 }
 
 #[test]
@@ -92,7 +92,7 @@ fn a_flat_world_is_the_same_far_from_its_origin() {
     shot.environment.space.shape = WorldShape::Flat;
     let expected = shot.render();
     (shot.camera.position[0], shot.camera.position[2]) = (6400e3, -10e3);
-    shot.render().assert_matches(&expected, 0.005, "6,400 km east");
+    shot.render_afresh().assert_matches(&expected, 0.005, "6,400 km east");
 }
 
 #[test]
@@ -106,7 +106,7 @@ fn a_round_world_is_the_same_a_quarter_of_the_way_round() {
     away.environment.sun.elevation = -75.0;
     away.camera.position = [radius + home.camera.position[1], -radius, 0.0];
     away.camera.world_from_view = (turn * Mat3::from_cols_array_2d(&home.camera.world_from_view)).to_cols_array_2d();
-    away.render().assert_matches(&home.render(), 0.005, "a quarter turn");
+    away.render_afresh().assert_matches(&home.render(), 0.005, "a quarter turn");
 }
 
 #[test]

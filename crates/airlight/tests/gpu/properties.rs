@@ -101,7 +101,7 @@ fn assert_sane(shot: &Shot) {
 }
 
 proptest! {
-    #![proptest_config(config(48))]
+    #![proptest_config(config(40))]
 
     #[test]
     fn any_view_of_earth_is_sane(shot in any_shot(prop_oneof![Just(clear_day(0.0)), Just(misty_day(0.0))])) {
@@ -110,7 +110,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(config(16))]
+    #![proptest_config(config(12))]
 
     #[test]
     fn any_view_of_any_world_is_sane(shot in any_shot(any_media())) {

@@ -26,8 +26,10 @@ fn every_format_and_sample_count_renders_or_names_a_remedy() {
     ];
     let (shot, mut view) = (scenery(), View::new(&GPU.renderer));
     for (format, samples) in usable.into_iter().chain(others).flat_map(|format| [(format, 1), (format, 4)]) {
-        let flags = format.guaranteed_format_features(wgpu::Features::empty()).flags;
-        if samples > 1 && !flags.contains(TextureFormatFeatureFlags::MULTISAMPLE_X4) {
+        let abilities = format.guaranteed_format_features(wgpu::Features::empty());
+        let multisampled = abilities.flags.contains(TextureFormatFeatureFlags::MULTISAMPLE_X4)
+            && abilities.allowed_usages.contains(wgpu::TextureUsages::RENDER_ATTACHMENT);
+        if samples > 1 && !multisampled {
             continue;
         }
         let [color, depth] =

@@ -16,7 +16,7 @@ fn views_in_one_encoder_equal_each_view_alone() {
         (perspective(2.0, 3.0, 5.0, 60.0), [1, 1]),
     ]
     .map(|(camera, size)| Shot::new(&environment, camera, size).with_scenery(5000.0));
-    let alone = shots.each_ref().map(Shot::render);
+    let alone = shots.each_ref().map(Shot::render_afresh);
     let inputs = shots.each_ref().map(|shot| shot.textures(TextureFormat::Rgba32Float, TextureFormat::R32Float));
     let mut views = [(); 4].map(|()| View::new(&GPU.renderer));
 
@@ -57,7 +57,7 @@ fn one_view_can_serve_two_cameras_in_one_encoder() {
         });
     });
     for (shot, target) in shots.iter().zip(&targets) {
-        read(target, 0).assert_matches(&shot.render(), 0.001, "shared view");
+        read(target, 0).assert_matches(&shot.render_afresh(), 0.001, "shared view");
     }
 }
 

@@ -65,7 +65,7 @@ fn a_world_and_view_that_have_seen_other_weather_settle_on_the_same_picture() {
     play(&scenery(dense), 1);
 
     let misty = scenery(misty_day(35.0));
-    play(&misty, 64).assert_matches(&misty.render(), 0.01, "64 frames after the fog thinned");
+    play(&misty, 64).assert_matches(&misty.render_afresh(), 0.01, "64 frames after the fog thinned");
     let dusk = scenery(misty_day(1.0));
-    play(&dusk, 1).assert_matches(&dusk.render(), 0.01, "one frame after the sun jumped");
+    play(&dusk, 1).assert_matches(&dusk.render_afresh(), 0.01, "one frame after the sun jumped");
 }

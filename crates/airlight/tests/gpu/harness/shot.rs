@@ -1,5 +1,7 @@
 //! One frame, described as data.
 
+use std::cell::RefCell;
+
 use airlight::wgpu30::{Composite, Frame, View};
 use airlight::{Background, Camera, Depth, Environment, Fog, Output};
 use airlight_reference::{Ray, Rgb, Sampling};
@@ -107,8 +109,14 @@ impl Shot {
     }
 
     /// The first frame of a new view.
-    pub fn render(&self) -> Picture {
+    pub fn render_afresh(&self) -> Picture {
         self.render_in(&mut View::new(&GPU.renderer))
+    }
+
+    /// In a view that the test keeps, which is quicker while the camera and the lights stay put.
+    pub fn render(&self) -> Picture {
+        thread_local!(static VIEW: RefCell<View> = RefCell::new(View::new(&GPU.renderer)));
+        VIEW.with_borrow_mut(|view| self.render_in(view))
     }
 
     pub fn transmittance(&self) -> Picture {
