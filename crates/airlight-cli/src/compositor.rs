@@ -14,15 +14,16 @@ use airlight_io::Picture;
 use anyhow::Result;
 use wgpu::TextureFormat::{R32Float, Rgba8Unorm, Rgba32Float};
 
-pub struct Compositor<'a> {
-    gpu: &'a Gpu,
+pub struct Compositor {
+    gpu: Gpu,
     renderer: Renderer,
     world: World,
     view: View,
 }
 
-impl<'a> Compositor<'a> {
-    pub fn new(gpu: &'a Gpu) -> Result<Self> {
+impl Compositor {
+    pub fn open() -> Result<Self> {
+        let gpu = Gpu::open(wgpu::Features::empty())?;
         let renderer = Renderer::new(&gpu.device)?;
         Ok(Self { gpu, world: World::new(&renderer), view: View::new(&renderer), renderer })
     }
@@ -45,7 +46,7 @@ impl<'a> Compositor<'a> {
         let target = self.gpu.texture(shot.size, Rgba32Float)?;
         let composite = Composite::new(&color, &depth, depth_kind)
             .with_target(&target)
-            .with_coverage(plate.has_transparent_film())
+            .with_coverage(plate.has_coverage())
             .with_background(background)
             .with_output(output);
         let frame = Frame::new(&shot.scene.environment, &shot.camera, composite).with_time(shot.time_s);

@@ -6,6 +6,8 @@ mod compositor;
 mod files;
 mod frames;
 mod gpu;
+#[cfg(target_os = "linux")]
+mod headless;
 mod job;
 mod plate;
 mod presets;
@@ -20,6 +22,8 @@ use clap::Parser;
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
+    #[cfg(target_os = "linux")]
+    headless::silence_mesa();
     match run(&Cli::parse()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {

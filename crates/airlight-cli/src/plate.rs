@@ -47,7 +47,11 @@ impl Plate {
             }
         };
         scale(&mut depth, args.depth_scale.unwrap_or(metres_per_unit))?;
-        Ok(Self { file, size, picture, depth, depth_kind: args.depth_kind })
+        let mut plate = Self { file, size, picture, depth, depth_kind: args.depth_kind };
+        if !args.keep_background {
+            plate.clear_backdrop();
+        }
+        Ok(plate)
     }
 
     /// Width over height, as the camera saw it.
@@ -55,13 +59,24 @@ impl Plate {
         self.size.aspect() * f64::from(self.file.pixel_aspect())
     }
 
-    /// Whether alpha is coverage. On an opaque film the renderer's own background has an alpha of 1, and only a crop
-    /// leaves any at 0.
-    pub fn has_transparent_film(&self) -> bool {
-        let pixels = || self.picture.pixels.iter().map(|pixel| pixel[3]).zip(&self.depth.values);
-        let is_partial = pixels().any(|(alpha, _)| alpha > 0.0 && alpha < 0.99);
-        let has_backdrop = pixels().any(|(alpha, depth)| alpha > 0.0 && depth.is_infinite());
-        self.picture.has_alpha && (is_partial || !has_backdrop)
+    /// Whether the background must show through any pixel.
+    pub fn has_coverage(&self) -> bool {
+        self.picture.has_alpha && self.picture.pixels.iter().any(|pixel| pixel[3] < 1.0)
+    }
+
+    /// Removes the renderer's own sky from a picture with coverage, such as a cropped one, where it would pass for
+    /// geometry. On a transparent film what covers the background is mostly edges, hair and smoke, and that stays.
+    fn clear_backdrop(&mut self) {
+        const OPAQUE_ALPHA: f32 = 0.99;
+        if !self.has_coverage() {
+            return;
+        }
+        let pixels = self.picture.pixels.iter_mut().zip(&self.depth.values);
+        let covering = pixels.filter_map(|(pixel, depth)| (depth.is_infinite() && pixel[3] > 0.0).then_some(pixel));
+        let (opaque, partial): (Vec<_>, Vec<_>) = covering.partition(|pixel| pixel[3] >= OPAQUE_ALPHA);
+        if opaque.len() > partial.len() {
+            opaque.into_iter().for_each(|pixel| *pixel = [0.0; 4]);
+        }
     }
 
     /// Depth along the view axis. A panorama has no such axis, so its depth stays radial.

@@ -4,7 +4,6 @@ use crate::{
     args::{ApplyArgs, Pass},
     compositor::Compositor,
     files::OutputFormat,
-    gpu::Gpu,
     job::Job,
     plate::Plate,
     report::Report,
@@ -18,8 +17,7 @@ use anyhow::Result;
 pub fn run(args: &ApplyArgs) -> Result<Report> {
     let source = SceneSource::open(&args.scene, &args.overrides)?;
     let job = Job::new(&args.output, &source)?;
-    let gpu = Gpu::open(wgpu::Features::empty())?;
-    let mut compositor = Compositor::new(&gpu)?;
+    let mut opened = None;
 
     job.run("applying", |frame, progress| {
         let scene = source.file.at(frame.time_s)?;
@@ -29,6 +27,11 @@ pub fn run(args: &ApplyArgs) -> Result<Report> {
         progress.warn(traps::in_plate(&source.file, &plate));
         progress.show(0.3);
 
+        // Opened late, so that a mistake in the input is reported on any machine.
+        let compositor = match &mut opened {
+            Some(compositor) => compositor,
+            None => opened.insert(Compositor::open()?),
+        };
         let background = if args.keep_background { Background::Keep } else { Background::Sky };
         let mut picture = match shot.pass {
             Pass::Depth => shot.depth_picture(plate.planar_depth_m(&shot.camera)),

@@ -13,7 +13,7 @@ fn grey_plate(folder: &Folder, name: &str, alpha: f32, depth: f32) {
 
 #[test]
 fn planar_and_radial_depth_are_dimmed_by_their_distance() {
-    let folder = Folder::with_scene(&format!("{VACUUM}fog.extinction = 0.01"));
+    let folder = Folder::with_scene(&format!("{VACUUM}fog.extinction = 0.01\nfog.falloff = 0"));
     grey_plate(&folder, "plate.exr", 1.0, 50.0);
     // The corner pixel's ray passes through (-1.6, 0.8, -1).
     let stretch = 4.2_f32.sqrt();
@@ -30,7 +30,7 @@ fn planar_and_radial_depth_are_dimmed_by_their_distance() {
 
 #[test]
 fn depth_is_scaled_by_the_flag_or_by_the_scenes_unit() {
-    let folder = Folder::with_scene(&format!("{VACUUM}fog.extinction = 0.1"));
+    let folder = Folder::with_scene(&format!("{VACUUM}fog.extinction = 0.1\nfog.falloff = 0"));
     folder.write_level_png("colour.png", 30_000);
     folder.write_level_png("mm.png", 10_000);
     for scale in ["--depth-scale 0.001", "--set space.metres_per_unit=0.001"] {
@@ -72,6 +72,22 @@ fn the_background_gets_the_sky_unless_it_is_kept() {
 }
 
 #[test]
+fn a_cropped_opaque_render_gets_one_sky_inside_and_outside_the_crop() {
+    use exr::prelude::*;
+    let folder = Folder::with_scene("camera.pitch = 40");
+    grey_plate(&folder, "plate.exr", 1.0, 1e10);
+    let mut plate = read_first_flat_layer_from_file(folder.path("plate.exr")).unwrap();
+    plate.layer_data.attributes.layer_position = Vec2(6, 2);
+    plate.write().to_file(folder.path("plate.exr")).unwrap();
+
+    folder.run("render scene.toml --size 9x5 -o sky.exr");
+    folder.run("apply plate.exr --scene scene.toml -o out.exr");
+    let (out, sky) = (folder.channel("out.exr", "B"), folder.channel("sky.exr", "B"));
+    (0..PIXELS).for_each(|at| assert_near(out[at], sky[at], 1e-3 * sky[at]));
+    assert_eq!(folder.channel("out.exr", "A"), [1.0; PIXELS]);
+}
+
+#[test]
 fn the_sky_goes_behind_partial_coverage() {
     let folder = Folder::with_scene("camera.pitch = 40");
     folder.run("render scene.toml --size 9x5 -o sky.exr");
@@ -106,7 +122,7 @@ fn a_sequence_reads_each_frames_own_plate() {
 
 #[test]
 fn likely_mistakes_are_warned_of() {
-    let folder = Folder::with_scene("[fog]");
+    let folder = Folder::with_scene("fog.falloff = 0");
     grey_plate(&folder, "plate.exr", 1.0, 0.5);
     let warnings = folder.json("apply plate.exr --scene scene.toml -o out.exr")["warnings"].to_string();
     for expected in ["fog.falloff = 0", "no [camera]", "--depth-scale"] {
