@@ -14,7 +14,7 @@ struct DiscSample {
     // In radii from the centre, at the middle of the pixel's covered part.
     offset: vec3f,
     coverage: f32,
-    // Dims a disc that was widened to a pixel, so that its light is kept.
+    // Dims a disc that was widened to a pixel, or whose soft edge spills over its rim, so that its light is kept.
     gain: f32,
 }
 
@@ -25,7 +25,8 @@ fn sample_disc(light: LightUniform, direction: vec3f, pixel: f32) -> DiscSample 
     let coverage = saturate((radius - angle) / pixel + 0.5);
     let middle = min(angle, radius - 0.5 * pixel * coverage);
     let shrink = light.angular_radius / radius;
-    return DiscSample(apart * (middle / (angle * radius)), coverage, shrink * shrink);
+    let spill = 1.0 + 0.27 * pixel * pixel / (radius * radius);
+    return DiscSample(apart * (middle / (angle * radius)), coverage, shrink * shrink / spill);
 }
 
 fn sun_radiance(disc: DiscSample) -> vec3f {
@@ -51,7 +52,7 @@ fn moon_radiance(disc: DiscSample, pixel: f32) -> vec3f {
         craters += noise.y * 0.14;
         frequency *= 2.1;
     }
-    let albedo = mix(1.22, 0.66, smoothstep(-0.06, 0.14, seas)) * (1.0 + craters);
+    let albedo = mix(1.37, 0.75, smoothstep(-0.06, 0.14, seas)) * (1.0 + craters);
     return moon.disc * disc.gain * albedo * (2.0 * lit / (lit + facing + 1e-4) + frame.night.earthshine);
 }
 

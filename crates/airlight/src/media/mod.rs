@@ -107,7 +107,7 @@ pub fn rgb(color: [f32; 3]) -> DVec3 {
 impl Medium {
     pub fn new(environment: &Environment) -> Self {
         let Sky { enabled: planet, rayleigh, aerosol, ozone, .. } = &environment.sky;
-        let none = Fog { extinction: 0.0, ..Fog::default() };
+        let none = Fog { extinction: 0.0, falloff: 0.0, ..Fog::default() };
         let fog = environment.fog.as_ref().filter(|fog| fog.extinction > 0.0).unwrap_or(&none);
         let falloff = f64::from(fog.falloff);
         let log_density = f64::from(fog.extinction).ln().max(EMPTY) + falloff * f64::from(fog.base);

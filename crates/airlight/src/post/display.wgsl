@@ -40,7 +40,8 @@ fn dithered(code: vec3f, pixel: vec2u) -> vec3f {
     // Roberts' R2 sequence, in fixed point, spreads it evenly like blue noise; a little white noise hides its lattice.
     let even = f32((pixel.x * 3242174889u + pixel.y * 2447445414u) >> 8u) / 16777216.0;
     let noise = fract(even + 0.15 * random3(vec3u(pixel, 0u)));
-    return saturate(code + (noise - 0.5) * 0.96 * post.dither);
+    // Rounding here keeps a driver's approximate sRGB encoding from biasing the result.
+    return saturate(round(code / post.dither + (noise - 0.5) * 0.96) * post.dither);
 }
 
 // Samples are averaged after tone mapping, which keeps edges against a bright sky smooth.
@@ -53,6 +54,9 @@ fn display_pixel(pixel: vec2u) -> vec4f {
     if post.encode == 0u && post.dither == 0.0 {
         return sum;
     }
-    let code = dithered(srgb_from_linear(sum.rgb), pixel);
+    var code = srgb_from_linear(sum.rgb);
+    if post.dither > 0.0 {
+        code = dithered(code, pixel);
+    }
     return vec4f(select(linear_from_srgb(code), code, post.encode != 0u), sum.a);
 }

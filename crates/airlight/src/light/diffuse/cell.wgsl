@@ -2,9 +2,9 @@
 
 const DIRECTIONS = ELEVATIONS * AZIMUTHS;
 
-// Where a cell's radiances start in `gathered`. After them comes the transmittance toward the light.
+// Where a cell's radiances start in `gathered`. After them come the transmittance toward the light, and three moments.
 fn cell_start(cell: vec2u) -> u32 {
-    return (cell.y * HEIGHTS + cell.x) * (DIRECTIONS + 1u);
+    return (cell.y * HEIGHTS + cell.x) * (DIRECTIONS + 4u);
 }
 
 fn cell_light(cell: vec2u) -> vec3f {

@@ -1,9 +1,9 @@
-// Adds an estimate of all higher orders to the singly scattered radiance.
+// Adds an estimate of all that later rounds would add to the gathered radiance (diffusion synthetic acceleration).
 //
 // Each elevation of the light is taken as a flat column, and solved in Eddington's approximation by adding shells
-// (Meador and Weaver 1980). Its source is the traced first order, so the planet's shadow and low sun are exact.
+// (Meador and Weaver 1980). Its source is what this round changed, so its own error vanishes as the rounds settle.
 
-// Of the first order at each height: fluence, and net upward flux.
+// Of that change, at each height: fluence, and net upward flux.
 var<workgroup> fluence: array<vec3f, HEIGHTS>;
 var<workgroup> flux: array<vec3f, HEIGHTS>;
 
@@ -16,25 +16,26 @@ struct Slab {
 }
 
 var<workgroup> slabs: array<Slab, HEIGHTS>;
-// At each height: the reflectance of all below, and then the fluxes of the higher orders.
+// At each height: the reflectance of all below, and then the fluxes of the correction.
 var<workgroup> below: array<vec3f, HEIGHTS>;
 var<workgroup> upward: array<vec3f, HEIGHTS>;
 var<workgroup> downward: array<vec3f, HEIGHTS>;
 
-fn measure(cell: vec2u) {
-    var sum = vec3f(0.0);
-    var net = vec3f(0.0);
-    var falling = vec3f(0.0);
-    for (var index = 0u; index < DIRECTIONS; index++) {
-        let ring = ring_at(cell.x, index / AZIMUTHS);
-        let light = gathered[cell_start(cell) + index].rgb * (2.0 * ring.weight * solver.azimuths[index % AZIMUTHS].z);
-        sum += light;
-        net -= light * ring.rise;
-        falling += light * max(ring.rise, 0.0);
+// Adds `even + slope * rise` to a cell's radiances. Returns their fluence, net upward flux and downward flux.
+fn corrected_moments(cell: vec2u, even: vec3f, slope: vec3f) -> mat3x3f {
+    var moments = mat3x3f();
+    for (var row = 0u; row < ELEVATIONS; row++) {
+        let ring = ring_at(cell.x, row);
+        var sum = vec3f(0.0);
+        for (var column = 0u; column < AZIMUTHS; column++) {
+            let index = cell_start(cell) + row * AZIMUTHS + column;
+            let radiance = max(gathered[index].rgb + even + slope * ring.rise, vec3f(0.0));
+            gathered[index] = vec4f(radiance, 1.0);
+            sum += radiance * (2.0 * ring.weight * solver.azimuths[column].z);
+        }
+        moments += mat3x3f(sum, -sum * ring.rise, sum * max(ring.rise, 0.0));
     }
-    fluence[cell.x] = max(sum, vec3f(1e-25));
-    flux[cell.x] = net;
-    upward[cell.x] = frame.medium.ground_albedo * falling;
+    return moments;
 }
 
 fn slab_above(node: u32) -> Slab {
@@ -50,13 +51,19 @@ fn slab_above(node: u32) -> Slab {
     let reflects = backward * effective_depth / (1.0 + loss * effective_depth);
     let transmits = 2.0 * fade / (1.0 + fade * fade) / (1.0 + loss * effective_depth);
 
-    // The first order fades exponentially with depth, so its mean over the shell is the logarithmic one.
-    let most = max(fluence[node], fluence[node + 1u]);
-    let mean = most * decay_mean3(log(most) - log(min(fluence[node], fluence[node + 1u])));
-    let drift = (flux[node] + flux[node + 1u]) / (fluence[node] + fluence[node + 1u]);
-    let lean = clamp(0.75 * forward * drift, -0.5 * albedo, 0.5 * albedo) * (1.0 - reflects);
-    let escapes = depth * mean * sqrt(reflects + transmits);
-    return Slab(reflects, transmits, escapes * (0.5 * albedo + lean), escapes * (0.5 * albedo - lean));
+    let emitted = 0.5 * (fluence[node] + fluence[node + 1u]);
+    let drift = 0.5 * (flux[node] + flux[node + 1u]);
+    // A later change is known only at the shell's faces, and reaches about one free path into it.
+    var share = inverseSqrt(1.0 + depth * depth);
+    if FIRST_ROUND != 0u {
+        // The first order fades exponentially with depth, so its mean over the shell is the logarithmic one.
+        let most = max(fluence[node], fluence[node + 1u]) + 1e-25;
+        share = most * decay_mean3(log(most) - log(min(fluence[node], fluence[node + 1u]) + 1e-25)) / (emitted + 1e-25);
+    }
+    let escapes = depth * share * sqrt(reflects + transmits);
+    let even = 0.5 * albedo * emitted;
+    let lean = 0.75 * forward * drift * (1.0 - reflects);
+    return Slab(reflects, transmits, escapes * (even + lean), escapes * (even - lean));
 }
 
 fn bounces(slab: Slab, node: u32) -> vec3f {
@@ -83,7 +90,14 @@ fn add_slabs() {
 @compute @workgroup_size(HEIGHTS)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) node: u32) {
     let cell = vec2u(node, group.x);
-    measure(cell);
+    let remembered = cell_start(cell) + DIRECTIONS + 1u;
+    var change = corrected_moments(cell, vec3f(0.0), vec3f(0.0));
+    if FIRST_ROUND == 0u {
+        change -= mat3x3f(gathered[remembered].rgb, gathered[remembered + 1u].rgb, gathered[remembered + 2u].rgb);
+    }
+    fluence[node] = change[0];
+    flux[node] = change[1];
+    upward[node] = frame.medium.ground_albedo * change[2];
     workgroupBarrier();
     if node + 1u < HEIGHTS {
         slabs[node] = slab_above(node);
@@ -95,8 +109,8 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) no
     workgroupBarrier();
     let even = (upward[node] + downward[node]) / (2.0 * PI);
     let slope = (downward[node] - upward[node]) * 3.0 / (4.0 * PI);
-    for (var index = 0u; index < DIRECTIONS; index++) {
-        let higher_orders = max(even + slope * ring_at(node, index / AZIMUTHS).rise, vec3f(0.0));
-        gathered[cell_start(cell) + index] += vec4f(higher_orders, 0.0);
-    }
+    let moments = corrected_moments(cell, even, slope);
+    gathered[remembered] = vec4f(moments[0], 0.0);
+    gathered[remembered + 1u] = vec4f(moments[1], 0.0);
+    gathered[remembered + 2u] = vec4f(moments[2], 0.0);
 }

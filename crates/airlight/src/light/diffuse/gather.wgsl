@@ -2,9 +2,21 @@
 
 const ROUND_SIZE = vec3f(f32(ROUND_ANGLES * ROUND_TURNS + 1u), f32(HEIGHTS), f32(SUN_ANGLES));
 
-fn solver_transmittance(node: f32, horizon: f32, light_rise: f32) -> vec3f {
+// The optical depth toward the light, and in alpha the share of it that has risen.
+fn toward_light(node: f32, horizon: f32, light_rise: f32) -> vec4f {
     let depth = tabled_depth(SOLVER_DEPTH, node / f32(HEIGHTS - 1u), light_rise, horizon);
-    return exp(-depth) * risen_share(light_rise, horizon, 0.005);
+    return vec4f(depth, risen_share(light_rise, horizon, 0.005));
+}
+
+fn solver_transmittance(node: f32, horizon: f32, light_rise: f32) -> vec3f {
+    let light = toward_light(node, horizon, light_rise);
+    return exp(-light.rgb) * light.a;
+}
+
+// The mean over a step of the transmittance from the light to the step's start, if both depths change evenly.
+fn mean_direct(start: vec4f, end: vec4f, depth: vec3f) -> vec3f {
+    let far = end.rgb + depth;
+    return exp(-min(start.rgb, far)) * decay_mean3(abs(far - start.rgb)) * 0.5 * (start.a + end.a);
 }
 
 fn last_source(node: f32, angle: f32, turn_place: f32, sun: f32) -> vec3f {
@@ -41,6 +53,7 @@ fn trace(start: u32, direction: vec3f, light: vec3f) -> vec3f {
     var node = start;
     var place = f32(start);
     var travelled_m = 0.0;
+    var lit = toward_light(place, solver.shells[start].horizon, light.z);
     var radiance = vec3f(0.0);
     var transmittance = vec3f(1.0);
     for (var count = 0u; count < 2u * HEIGHTS; count++) {
@@ -60,25 +73,29 @@ fn trace(start: u32, direction: vec3f, light: vec3f) -> vec3f {
         let length_m = abs(growth) / max(abs(along + next_along), 1e-9);
         let depth = shell.extinction * length_m;
 
-        let share = centroid(depth.g);
-        let middle_along = mix(along, next_along, share);
-        let middle = place + share * length_m * (along + middle_along) / shell.growth;
-        let height_m = shell.height_m + shell.thickness_m * saturate(middle - f32(index));
-        let radius_m = frame.medium.radius_m + height_m;
-        let light_rise = (start_radius_m * light.z + (travelled_m + share * length_m) * cosine) / radius_m;
-        var source = mat3x3f(shell.rayleigh, shell.aerosol, shell.fog) * phases
-            * solver_transmittance(middle, horizon_rise(height_m), light_rise);
         if FIRST_ROUND == 0u {
-            source += last_source(middle, angle, turn_share(middle_along / radius_m, light_rise, cosine), sun_share(light_rise));
+            let share = centroid(depth.g);
+            let middle_along = mix(along, next_along, share);
+            let middle = place + share * length_m * (along + middle_along) / shell.growth;
+            let radius_m = frame.medium.radius_m + shell.height_m + shell.thickness_m * saturate(middle - f32(index));
+            let light_rise = (start_radius_m * light.z + (travelled_m + share * length_m) * cosine) / radius_m;
+            let turn = turn_share(middle_along / radius_m, light_rise, cosine);
+            radiance += transmittance * last_source(middle, angle, turn, sun_share(light_rise)) * depth * decay_mean3(depth);
         }
-        radiance += transmittance * source * depth * decay_mean3(depth);
-        transmittance *= exp(-depth);
 
         travelled_m += length_m;
         let bottomed = sinking && along * along <= shell.growth;
         along = select(next_along, 0.0, bottomed);
         node = index + u32(!sinking);
         place = select(f32(node), place + growth / shell.growth, bottomed);
+
+        let height_m = shell.height_m + shell.thickness_m * saturate(place - f32(index));
+        let light_rise = (start_radius_m * light.z + travelled_m * cosine) / (frame.medium.radius_m + height_m);
+        let next_lit = toward_light(place, horizon_rise(height_m), light_rise);
+        let scattered = mat3x3f(shell.rayleigh, shell.aerosol, shell.fog) * phases;
+        radiance += transmittance * scattered * depth * mean_direct(lit, next_lit, depth);
+        transmittance *= exp(-depth);
+        lit = next_lit;
     }
     return radiance;
 }

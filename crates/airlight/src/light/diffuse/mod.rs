@@ -5,8 +5,8 @@
 //! the medium changes. An isotropic table (Hillaire 2020) is cheaper, but is 11% off in haze and has no answer for fog.
 //!
 //! The solver alternates `gather`, which traces radiance along rays over the sphere, and `scatter`. Each round adds
-//! one order of scattering, and dense fog needs thousands. So after the first round `column` estimates all the
-//! higher orders at once by diffusion, and later rounds only have to mend directions and boundaries.
+//! one order of scattering, and dense fog needs thousands. So after each gather `column` estimates all the
+//! missing orders at once by diffusion, and the rounds only have to mend directions and boundaries.
 
 mod shells;
 
@@ -28,16 +28,16 @@ source!(RESOLVE = "resolve.wgsl", [CELL]);
 /// Directions that radiance is gathered from, over the half of the sphere on one side of the light.
 const ELEVATIONS: u32 = 16;
 const AZIMUTHS: u32 = 8;
-/// Directions that the source is kept for between rounds.
+/// Directions that the source is kept for between rounds. With four turns, dense fog loses 5% of its light.
 const ROUND_ANGLES: u32 = 16;
-const ROUND_TURNS: u32 = 4;
+const ROUND_TURNS: u32 = 8;
 
 const SOLVER: Buffer = Buffer::of::<Solver>("solver", Owner::World);
 const RADIANCE: Buffer = Buffer {
     name: "gathered",
     owner: Owner::World,
     wgsl_type: "array<vec4f>",
-    bytes: 16 * (HEIGHTS * SUN_ANGLES * (ELEVATIONS * AZIMUTHS + 1)) as u64,
+    bytes: 16 * (HEIGHTS * SUN_ANGLES * (ELEVATIONS * AZIMUTHS + 4)) as u64,
 };
 /// The last column holds irradiance on level ground.
 const SOURCE: Texture = Texture {
@@ -94,7 +94,7 @@ impl Progress {
         let mut finished = false;
         while let Some(round) = self.round {
             finished = round + 1 >= rounds(medium);
-            record_round(recording, round, finished);
+            record_round(recording, medium, round, finished);
             self.round = (!finished).then_some(round + 1);
             if !jumped {
                 break;
@@ -111,25 +111,25 @@ impl Progress {
 fn rounds(medium: &Medium) -> u32 {
     let aerosol_depth = medium.aerosol_scattering.max_element() / medium.aerosol.falloff;
     let particle_depth = medium.fog_depth_above(0.0) + aerosol_depth;
-    if medium.multiple_scattering { 4 + (2.0 * particle_depth).min(5.0) as u32 } else { 1 }
+    if medium.multiple_scattering { 3 + (2.0 * particle_depth).min(2.0) as u32 } else { 1 }
 }
 
 fn with_solver(bindings: &[Binding]) -> Vec<Binding> {
     [&[Binding::Uniform(WORLD_FRAME), Binding::Uniform(SOLVER)], bindings].concat()
 }
 
-fn record_round(recording: &mut Recording, round: u32, last: bool) {
+fn record_round(recording: &mut Recording, medium: &Medium, round: u32, last: bool) {
     let cells = [HEIGHTS, SUN_ANGLES, 1];
     let bindings = [Binding::Sampler, Binding::Read(TABLES), Binding::Read(SOURCE), Binding::WriteBuffer(RADIANCE)];
     let gather = Pass::new("diffuse gather", &GATHER, "main", &with_solver(&bindings));
     recording.dispatch(gather.with("FIRST_ROUND", round == 0), cells);
+    if medium.multiple_scattering {
+        let column = Pass::new("diffuse column", &COLUMN, "main", &with_solver(&[Binding::WriteBuffer(RADIANCE)]));
+        recording.dispatch(column.with("FIRST_ROUND", round == 0), [SUN_ANGLES, 1, 1]);
+    }
     if last {
         let bindings = with_solver(&[Binding::ReadBuffer(RADIANCE), Binding::Write(TABLES)]);
         return recording.dispatch(Pass::new("diffuse resolve", &RESOLVE, "main", &bindings), cells);
-    }
-    if round == 0 {
-        let bindings = with_solver(&[Binding::WriteBuffer(RADIANCE)]);
-        recording.dispatch(Pass::new("diffuse column", &COLUMN, "main", &bindings), [SUN_ANGLES, 1, 1]);
     }
     let bindings = with_solver(&[Binding::ReadBuffer(RADIANCE), Binding::Write(SOURCE)]);
     recording.dispatch(Pass::new("diffuse scatter", &SCATTER, "main", &bindings), cells);
