@@ -81,11 +81,7 @@ impl<'a> Frame<'a> {
 
     /// What red, green and blue hold where nothing is drawn, before the atmosphere is added.
     pub(crate) fn background(&self) -> f32 {
-        match (self.output, self.format) {
-            (Output::Depth, HdrFormat::Half) => 65504.0,
-            (Output::Depth, HdrFormat::Full) => 1e10,
-            _ => 0.0,
-        }
+        if self.output == Output::Depth { self.format.largest().min(1e10) } else { 0.0 }
     }
 }
 
@@ -94,6 +90,13 @@ impl HdrFormat {
         match self {
             Self::Half => wgpu::TextureFormat::Rgba16Float,
             Self::Full => wgpu::TextureFormat::Rgba32Float,
+        }
+    }
+
+    pub(crate) fn largest(self) -> f32 {
+        match self {
+            Self::Half => 65504.0,
+            Self::Full => 1e38,
         }
     }
 

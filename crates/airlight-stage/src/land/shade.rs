@@ -73,6 +73,7 @@ fn pipeline(
     let layout = gpu::layout(device, ShaderStages::COMPUTE, &types);
     let source = [
         &format!("alias OpaqueTarget = texture_storage_2d<{}, write>;\n", format.wgsl_name()),
+        &format!("const LARGEST_RADIANCE = {:e};\n", format.largest()),
         &Land::light_bindings().wgsl(),
         LAND_WGSL,
         SWEEP_WGSL,

@@ -64,6 +64,6 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     } else if hit.depth_m > 0.0 && has(WANTS_COLOR) {
         color = radiance(surface_at(hit.offset, hit.direction, hit.tag), hit.offset, hit.direction);
     }
-    textureStore(opaque_target, id.xy, vec4f(color, 1.0));
+    textureStore(opaque_target, id.xy, vec4f(min(color, vec3f(LARGEST_RADIANCE)), 1.0));
     textureStore(depth_target, id.xy, vec4f(hit.depth_m * land.units_per_m));
 }

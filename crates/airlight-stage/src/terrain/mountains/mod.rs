@@ -25,7 +25,11 @@ pub(super) fn generate(seed: u64, side: usize) -> Grid {
     let mut height_cells = roughen(&widen_valleys(&rivers), noise.fork(1));
     runoff::erode(&mut height_cells, 3, noise.fork(2));
     let [_, peak] = height_cells.range();
-    height_cells.with(|x, z| height_cells.at(x, z).max(0.0) / peak)
+    height_cells.with(|x, z| {
+        // Where the valley is a gorge, debris could otherwise bury the default camera.
+        let from_origin = unit_position(x.min(side as i32 - x), z.min(side as i32 - z), side).length();
+        height_cells.at(x, z).max(0.0) / peak * smoothstep(0.001, 0.008, from_origin)
+    })
 }
 
 fn unit_position(x: i32, z: i32, side: usize) -> Vec2 {
@@ -132,25 +136,25 @@ mod tests {
     use super::*;
 
     proptest! {
-            #![proptest_config(ProptestConfig { cases: 6, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+        #![proptest_config(ProptestConfig { cases: 6, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 
-            #[test]
-            fn a_seed_gives_one_landscape_with_its_origin_on_the_valley_floor(seed in 0..u64::MAX) {
-                let land = generate(seed, 256);
-                prop_assert!(land == generate(seed, 256));
-                prop_assert!(land != generate(seed + 1, 256));
-                let [lowest, highest] = land.range();
-    prop_assert!((0.0..1e-3).contains(&lowest) && highest == 1.0);
-                prop_assert!(land.at(0, 0) < 0.01, "the origin is at {}", land.at(0, 0));
-            }
+        #[test]
+        fn a_seed_gives_one_landscape_with_its_origin_on_the_valley_floor(seed in 0..u64::MAX) {
+            let land = generate(seed, 256);
+            prop_assert!(land == generate(seed, 256));
+            prop_assert!(land != generate(seed + 1, 256));
+            prop_assert_eq!(land.range(), [0.0, 1.0]);
+        prop_assert_eq!(land.at(0, 0), 0.0);
+        prop_assert!((3..8).all(|z| (-8..8).any(|x| land.at(x, -z) < 0.03)), "no valley leads north");
+    }
 
-            #[test]
-            fn all_water_reaches_the_main_river(seed: u64) {
-                let noise = Noise::new(seed);
-                let slopes = Grid::tile(64, |x, z| 0.01 + noise.white(x, z));
-                let outlets: std::collections::BTreeSet<usize> = main_river(noise, &slopes).into_iter().collect();
-                let area = Drainage::climb(&slopes, &Vec::from_iter(outlets.iter().copied())).area_cells();
-                prop_assert_eq!(outlets.iter().map(|&outlet| area.values[outlet]).sum::<f32>(), 64.0 * 64.0);
-            }
+        #[test]
+        fn all_water_reaches_the_main_river(seed: u64) {
+            let noise = Noise::new(seed);
+            let slopes = Grid::tile(64, |x, z| 0.01 + noise.white(x, z));
+            let outlets: std::collections::BTreeSet<usize> = main_river(noise, &slopes).into_iter().collect();
+            let area = Drainage::climb(&slopes, &Vec::from_iter(outlets.iter().copied())).area_cells();
+            prop_assert_eq!(outlets.iter().map(|&outlet| area.values[outlet]).sum::<f32>(), 64.0 * 64.0);
         }
+    }
 }
