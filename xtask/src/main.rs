@@ -43,7 +43,8 @@ fn main() -> ExitCode {
 fn demo() -> Result {
     let airlight = set_up()?;
     let picture = target_dir()?.join("morning-mist.png");
-    run(Command::new(airlight).args(["render", "morning-mist", "-o"]).arg(&picture))?;
+    // Smaller than the default, since a software driver may have to draw it.
+    run(Command::new(airlight).args(["render", "morning-mist", "--size", "1280x720", "-o"]).arg(&picture))?;
     println!("The picture is at {}", picture.display());
     Ok(())
 }
