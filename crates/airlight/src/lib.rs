@@ -21,6 +21,7 @@ mod gpu;
 mod light;
 mod media;
 mod post;
+mod quality;
 mod query;
 mod transport;
 
@@ -30,6 +31,7 @@ pub use environment::*;
 pub use error::Error;
 pub use export::{HostBindings, PACK_DEPTH_WGSL};
 pub use post::{PostSettings, ToneMap};
+pub use quality::{Quality, QualityLevel};
 pub use transport::{Background, Output};
 
 #[cfg(feature = "wgpu30")]

@@ -41,17 +41,23 @@ macro_rules! choice {
 
 pub(crate) use {choice, settings};
 
+mod cloud_layer;
 mod fog;
+mod grid;
 mod lights;
 pub(crate) mod range;
 mod sky;
 mod space;
+mod volume;
 
+pub use cloud_layer::{CloudKind, CloudLayer, CloudLook, WeatherMap};
 pub use fog::{Fog, Haze, HazeMeasure, RampStop};
+pub use grid::Grid;
 pub use lights::{Moon, Stars, Sun};
 pub use sky::{Aerosol, Ozone, Rayleigh, Sky};
 pub(crate) use space::Place;
 pub use space::{Space, UpAxis, WorldShape};
+pub use volume::{Cloud, CloudPart, PartShape, Volume, VolumeShape};
 
 use crate::{Almanac, Error};
 
@@ -75,6 +81,17 @@ settings! {
         fog: Option<Fog> = None,
         /// Plain start/end fog for gameplay.
         haze: Option<Haze> = None,
+        /// At most [`CloudLayer::MAX`].
+        #[cfg_attr(feature = "serde", serde(rename = "cloud_layer"))]
+        cloud_layers: Vec<CloudLayer> = Vec::new(),
+        /// At most [`Cloud::MAX`].
+        #[cfg_attr(feature = "serde", serde(rename = "cloud"))]
+        clouds: Vec<Cloud> = Vec::new(),
+        /// At most [`Volume::MAX`].
+        #[cfg_attr(feature = "serde", serde(rename = "volume"))]
+        volumes: Vec<Volume> = Vec::new(),
+        /// Artistic controls on the light in clouds and volumes.
+        cloud_look: CloudLook = CloudLook::default(),
     }
 }
 
@@ -87,7 +104,14 @@ impl Environment {
         self.moon.as_ref().map_or(Ok(()), Moon::validate)?;
         self.stars.as_ref().map_or(Ok(()), Stars::validate)?;
         self.fog.as_ref().map_or(Ok(()), Fog::validate)?;
-        self.haze.as_ref().map_or(Ok(()), Haze::validate)
+        self.haze.as_ref().map_or(Ok(()), Haze::validate)?;
+        range::at_most("cloud_layer", self.cloud_layers.len(), CloudLayer::MAX)?;
+        range::at_most("cloud", self.clouds.len(), Cloud::MAX)?;
+        range::at_most("volume", self.volumes.len(), Volume::MAX)?;
+        self.cloud_layers.iter().enumerate().try_for_each(|(index, layer)| layer.validate(index))?;
+        self.clouds.iter().enumerate().try_for_each(|(index, cloud)| cloud.validate(index))?;
+        self.volumes.iter().enumerate().try_for_each(|(index, volume)| volume.validate(index))?;
+        self.cloud_look.validate()
     }
 
     /// Places the sun, and the moon and stars if there are any, as they stand at a date and place.

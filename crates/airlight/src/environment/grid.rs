@@ -1,0 +1,89 @@
+use crate::Error;
+use half::f16;
+use std::fmt;
+use std::sync::Arc;
+
+/// A shared handle to a 3D array of densities. Cloning it is cheap, and two are equal only if one is a clone of the
+/// other, so keep it from frame to frame: a new one is uploaded again.
+#[derive(Clone)]
+pub struct Grid(Arc<Data>);
+
+struct Data {
+    size: [usize; 3],
+    /// Shares of `peak`, so that any range of values fits half floats.
+    shares: Vec<f16>,
+    peak: f32,
+}
+
+impl Grid {
+    /// The most values along one axis.
+    pub const MAX_SIDE: usize = 2048;
+    /// The most values in a grid, and in all of an environment's grids together: 256 MiB on the GPU.
+    pub const MAX_VALUES: usize = 1 << 27;
+
+    /// Refuses a size beyond the limits. Call it before reading a file's values into memory.
+    pub fn check_size(size: [usize; 3]) -> Result<(), Error> {
+        if size.iter().all(|side| (1..=Self::MAX_SIDE).contains(side))
+            && size.iter().map(|side| *side as u64).product::<u64>() <= Self::MAX_VALUES as u64
+        {
+            return Ok(());
+        }
+        let expected =
+            format!("1 to {} along each axis, with at most {} values in all", Self::MAX_SIDE, Self::MAX_VALUES);
+        Err(Error::invalid("grid size", format!("{size:?}"), expected))
+    }
+
+    /// `size` is along x, y and z, and in `values` x changes fastest. They must be finite and not negative.
+    pub fn new(size: [usize; 3], values: &[f32]) -> Result<Self, Error> {
+        Self::check_size(size)?;
+        let [width, height, depth] = size;
+        if values.len() != width * height * depth {
+            return Err(Error::invalid(
+                "grid length",
+                values.len(),
+                format!("{} for a size of {size:?}", width * height * depth),
+            ));
+        }
+        if let Some(index) = values.iter().position(|value| !(0.0..f32::INFINITY).contains(value)) {
+            let key = format!(
+                "grid value at x {}, y {}, z {}",
+                index % width,
+                index / width % height,
+                index / (width * height)
+            );
+            return Err(Error::invalid(key, values[index], "finite and not negative"));
+        }
+        let peak = values.iter().copied().fold(f32::MIN_POSITIVE, f32::max);
+        Ok(Self(Arc::new(Data {
+            size,
+            shares: values.iter().map(|value| f16::from_f32(value / peak)).collect(),
+            peak,
+        })))
+    }
+
+    /// Along x, y and z.
+    pub fn size(&self) -> [usize; 3] {
+        self.0.size
+    }
+
+    pub(crate) fn peak(&self) -> f32 {
+        self.0.peak
+    }
+
+    /// Half floats, as shares of the peak.
+    pub(crate) fn bytes(&self) -> &[u8] {
+        bytemuck::cast_slice(&self.0.shares)
+    }
+}
+
+impl PartialEq for Grid {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl fmt::Debug for Grid {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "Grid({:?})", self.0.size)
+    }
+}

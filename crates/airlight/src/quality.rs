@@ -1,0 +1,92 @@
+//! What each quality level costs and buys, in one table.
+
+use crate::Error;
+use crate::environment::range::within;
+use crate::environment::{choice, settings};
+
+choice! {
+    /// How much work an effect may do. Sky and height fog are the same at every level.
+    QualityLevel {
+        /// For desktop GPUs. Accuracy and speed are published for this level.
+        High,
+        /// For the weakest GPUs: clouds are billboards, and cast no shafts.
+        Low,
+        /// For integrated GPUs: clouds are still marched.
+        Medium,
+        /// Clouds at full resolution, with finer steps.
+        Ultra,
+    }
+}
+
+settings! {
+    /// One view's quality. What is left out follows `level`.
+    Quality {
+        /// For all effects.
+        level: QualityLevel = QualityLevel::High,
+        /// For drawing clouds and volumes.
+        clouds: Option<QualityLevel> = None,
+        /// For the shadows of cloud layers.
+        cloud_shadows: Option<QualityLevel> = None,
+        /// For those shadows in air and fog.
+        shafts: Option<QualityLevel> = None,
+        /// The width of a cloud pixel in the view's pixels, 1 to 8.
+        cloud_pixel: Option<u32> = None,
+        /// Marches every cloud pixel every frame and keeps no history, for fast flight. Otherwise a quarter are.
+        flight: bool = false,
+    }
+}
+
+/// The numbers behind a [`Quality`].
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) struct Effort {
+    pub billboards: bool,
+    pub cloud_pixel: u32,
+    /// The most steps along a ray. With the pixel count, this is most of the cost.
+    pub steps: u32,
+    /// Times the usual step length.
+    pub stride: f32,
+    /// Density samples toward the light from each lit step.
+    pub light_steps: u32,
+    /// Density samples for each texel of each cascade of the shadow volume.
+    pub shadow_steps: u32,
+    /// Shadow samples for each slice of the air. With none, the air is dimmed evenly.
+    pub shaft_steps: u32,
+    pub flight: bool,
+}
+
+impl Effort {
+    #[rustfmt::skip]
+    fn of(level: QualityLevel) -> Self {
+        let (billboards, cloud_pixel, steps, stride, light_steps, shadow_steps, shaft_steps) = match level {
+            QualityLevel::Low    => (true,  3,  48, 2.5, 2, 1, 0),
+            QualityLevel::Medium => (false, 3,  72, 1.5, 3, 1, 2),
+            QualityLevel::High   => (false, 2, 112, 1.0, 4, 1, 4),
+            QualityLevel::Ultra  => (false, 1, 256, 0.6, 5, 3, 8),
+        };
+        Self { billboards, cloud_pixel, steps, stride, light_steps, shadow_steps, shaft_steps, flight: false }
+    }
+}
+
+impl Quality {
+    /// Every effect at `level`.
+    pub fn new(level: QualityLevel) -> Self {
+        Self { level, ..Self::default() }
+    }
+
+    /// Checks every setting against its range. `prepare` does this too.
+    pub fn validate(&self) -> Result<(), Error> {
+        within("quality.cloud_pixel", self.cloud_pixel.unwrap_or(1), 1..=8)
+    }
+
+    pub(crate) fn effort(&self) -> Effort {
+        let [clouds, shadows, shafts] =
+            [self.clouds, self.cloud_shadows, self.shafts].map(|level| Effort::of(level.unwrap_or(self.level)));
+        Effort {
+            cloud_pixel: self.cloud_pixel.unwrap_or(clouds.cloud_pixel),
+            shadow_steps: shadows.shadow_steps,
+            shaft_steps: shafts.shaft_steps,
+            flight: self.flight,
+            ..clouds
+        }
+    }
+}
