@@ -41,6 +41,7 @@ macro_rules! choice {
 
 pub(crate) use {choice, settings};
 
+mod blend;
 mod cloud_layer;
 mod fog;
 mod grid;
