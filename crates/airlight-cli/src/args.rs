@@ -59,7 +59,7 @@ pub enum Command {
     /// Say where the sun and the moon stand at a date and place
     #[command(after_help = SUN_EXAMPLES)]
     Sun(SunArgs),
-    /// Say what is read from an image, a height map or a scene
+    /// Say what is read from an image, a height map, a volume or a scene
     #[command(after_help = "Examples:\n  airlight inspect shot.exr\n  airlight inspect N44W072.hgt --json")]
     Inspect(InspectArgs),
     /// List the built-in scenes, or print one
@@ -149,8 +149,11 @@ pub struct SunArgs {
 
 #[derive(Args)]
 pub struct InspectArgs {
-    /// An EXR, PNG, GeoTIFF, SRTM tile or scene file, or the name of a preset
+    /// An EXR, PNG, GeoTIFF, SRTM tile, OpenVDB file, NumPy array or scene file, or the name of a preset
     pub file: PathBuf,
+    /// The grid of an OpenVDB file [default: density, or the only float grid]
+    #[arg(long, value_name = "NAME")]
+    pub grid_name: Option<String>,
     /// Seconds into an animated scene
     #[arg(long, value_name = "SECONDS", default_value_t = 0.0, value_parser = finite, allow_negative_numbers = true)]
     pub time: f64,
@@ -191,6 +194,9 @@ pub struct OverrideArgs {
     /// Remove a key or a table from the scene, such as terrain; done before any --set
     #[arg(long, value_name = "KEY")]
     pub unset: Vec<String>,
+    /// The quality of every effect, in place of the scene's [quality] table
+    #[arg(long, value_name = "LEVEL", value_parser = ["low", "medium", "high", "ultra"])]
+    pub quality: Option<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]

@@ -1,7 +1,11 @@
 //! Reads inputs, and replaces outputs in one step so that a failure leaves the old file as it was.
 
 use anyhow::{Context, Result, bail, ensure};
-use std::{fs, io::Write, path::Path};
+use std::{
+    fs,
+    io::{self, Write},
+    path::Path,
+};
 use tempfile::NamedTempFile;
 
 /// The largest file that is read into memory.
@@ -14,9 +18,15 @@ pub enum OutputFormat {
 }
 
 pub fn read(path: &Path) -> Result<Vec<u8>> {
-    let is_too_large = fs::metadata(path).is_ok_and(|metadata| metadata.len() > MAX_INPUT_BYTES);
-    ensure!(!is_too_large, "{}: its size is past the limit of {} GiB", path.display(), MAX_INPUT_BYTES >> 30);
-    fs::read(path).with_context(|| format!("cannot read {}", path.display()))
+    read_unnamed(path).with_context(|| format!("cannot read {}", path.display()))
+}
+
+/// Leaves the file's name out of the error.
+pub fn read_unnamed(path: &Path) -> io::Result<Vec<u8>> {
+    if fs::metadata(path)?.len() > MAX_INPUT_BYTES {
+        return Err(io::Error::other(format!("its size is past the limit of {} GiB", MAX_INPUT_BYTES >> 30)));
+    }
+    fs::read(path)
 }
 
 /// The format that `path` asks for. Also proves that it can be written, before any work is spent on it.

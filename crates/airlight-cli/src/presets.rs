@@ -11,7 +11,8 @@ macro_rules! presets {
     };
 }
 
-pub const ALL: &[Preset] = presets!["clear-day", "morning-mist", "moonlit"];
+pub const ALL: &[Preset] =
+    presets!["clear-day", "morning-mist", "moonlit", "cumulus", "sunset", "storm", "above-the-clouds"];
 
 impl Preset {
     /// The comment on the file's first line.

@@ -33,7 +33,9 @@ fn plain(value: &Value) -> String {
     match value {
         Value::String(text) => text.clone(),
         Value::Array(list) => list.iter().map(plain).collect::<Vec<_>>().join(", "),
-        Value::Number(number) => number.as_f64().map_or(number.to_string(), |real| (real as f32).to_string()),
+        Value::Number(number) if number.is_f64() => {
+            number.as_f64().map_or(number.to_string(), |real| (real as f32).to_string())
+        }
         other => other.to_string(),
     }
 }

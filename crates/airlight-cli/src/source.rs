@@ -4,7 +4,10 @@ use crate::{args::OverrideArgs, files, frames::Frame, presets};
 use airlight_io::{HeightMap, Origin, SceneFile, TerrainSettings};
 use airlight_stage::Terrain;
 use anyhow::{Context, Result, anyhow, bail};
-use std::path::{Path, PathBuf};
+use std::{
+    io,
+    path::{Path, PathBuf},
+};
 
 pub struct SceneSource {
     pub file: SceneFile,
@@ -26,10 +29,14 @@ impl SceneSource {
     }
 
     pub fn parse(name: &Path, bytes: &[u8], overrides: &OverrideArgs) -> Result<Self> {
-        let mut file = SceneFile::parse(&name.display().to_string(), bytes)?;
+        let folder = name.parent().map(Path::to_path_buf).unwrap_or_default();
+        let mut file = SceneFile::parse(&name.display().to_string(), bytes)?.with_files(&folder, read_linked);
         overrides.unset.iter().for_each(|key| file.unset(key));
+        if let Some(level) = &overrides.quality {
+            file.set(&format!("quality={{ level = \"{level}\" }}"))?;
+        }
         overrides.set.iter().try_for_each(|assignment| file.set(assignment))?;
-        Ok(Self { file, folder: name.parent().map(Path::to_path_buf).unwrap_or_default() })
+        Ok(Self { file, folder })
     }
 
     /// Finds a mistake in any frame before the first one is rendered.
@@ -60,5 +67,13 @@ impl SceneSource {
         let mut map = HeightMap::read(&path, &bytes).with_context(|| path.display().to_string())?;
         map.heights_m.iter_mut().for_each(|height| *height *= vertical_scale);
         Ok(map)
+    }
+}
+
+/// A scene may blend toward a preset, but a file of that name wins.
+fn read_linked(path: &Path) -> io::Result<Vec<u8>> {
+    match path.file_name().and_then(|name| presets::find(name.to_str()?)) {
+        Some(preset) if !path.is_file() => Ok(preset.toml.into()),
+        _ => files::read_unnamed(path),
     }
 }

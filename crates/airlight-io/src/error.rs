@@ -1,13 +1,14 @@
-//! What can be wrong with an image or a height map, and the limits on their size.
+//! What can be wrong with an image, a height map or a grid, and the limits on their size.
 
 use crate::Format;
+use airlight::Grid;
 
 /// The most pixels along one side of an image or a height map.
 pub const MAX_SIDE: usize = 16_384;
 /// The most pixels in an image or a height map.
 pub const MAX_PIXELS: usize = 1 << 27;
 
-/// Why an image or a height map could not be read. The message leaves the file's name to the caller.
+/// Why an image, a height map or a grid could not be read. The message leaves the file's name to the caller.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum ReadError {
@@ -57,10 +58,47 @@ pub enum ReadError {
         /// Their names.
         candidates: Vec<String>,
     },
-    /// A channel or layer was asked for that the file lacks.
+    /// A grid is empty, or past [`Grid::MAX_SIDE`] or [`Grid::MAX_VALUES`].
+    #[error(
+        "its size, {}x{}x{}, is {}: a grid may have 1 to {} voxels a side and {} in all",
+        size[0], size[1], size[2], if size.contains(&0) { "empty" } else { "too large" }, Grid::MAX_SIDE, Grid::MAX_VALUES
+    )]
+    GridSize {
+        /// Along x, y and z.
+        size: [usize; 3],
+    },
+    /// A grid holds NaN, infinity or a negative value.
+    #[error("it holds {value} at x, y, z = {index:?}, and a density must be finite and not negative")]
+    BadDensity {
+        /// The first such value.
+        value: f32,
+        /// Its index along x, y and z.
+        index: [i64; 3],
+    },
+    /// An OpenVDB grid holds signed distances.
+    #[error(
+        "its grid `{name}` is a level set, whose values are distances and negative inside; convert it to a fog volume"
+    )]
+    LevelSet {
+        /// The grid's name.
+        name: String,
+    },
+    /// An OpenVDB file has no grid of single floats.
+    #[error("it has no float grid (it has: {})", if grids.is_empty() { "no grid at all".into() } else { grids.join(", ") })]
+    NoFloatGrid {
+        /// Each grid's name and type.
+        grids: Vec<String>,
+    },
+    /// An OpenVDB file has several float grids, and none is called `density`.
+    #[error("several grids could be the density: {}; choose one with `grid_name`", candidates.join(", "))]
+    AmbiguousGrid {
+        /// Their names.
+        candidates: Vec<String>,
+    },
+    /// A channel, layer or grid was asked for that the file lacks.
     #[error("it has no {kind} `{name}` (it has: {})", available.join(", "))]
     NotFound {
-        /// `channel` or `colour layer`.
+        /// `channel`, `colour layer` or `float grid`.
         kind: &'static str,
         /// What was asked for.
         name: String,

@@ -14,6 +14,10 @@ pub enum Format {
     Tiff,
     /// An SRTM tile.
     Hgt,
+    /// A NumPy array.
+    Npy,
+    /// OpenVDB.
+    Vdb,
 }
 
 impl Format {
@@ -28,6 +32,8 @@ impl Format {
             [0x76, 0x2f, 0x31, 0x01, ..] => Some(Self::Exr),
             [0x89, b'P', b'N', b'G', ..] => Some(Self::Png),
             [b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..] => Some(Self::Tiff),
+            [0x93, b'N', b'U', b'M', b'P', b'Y', ..] => Some(Self::Npy),
+            [b' ', b'B', b'D', b'V', ..] => Some(Self::Vdb),
             _ => None,
         }
     }
@@ -40,6 +46,8 @@ impl fmt::Display for Format {
             Self::Png => "PNG",
             Self::Tiff => "TIFF",
             Self::Hgt => "SRTM",
+            Self::Npy => "NumPy",
+            Self::Vdb => "OpenVDB",
         })
     }
 }

@@ -1,4 +1,4 @@
-//! Scene files, images and height maps for Airlight.
+//! Scene files, images, height maps and volumes for Airlight.
 //!
 //! Everything is read from bytes and written to bytes, so the crate also works where there are no files.
 
@@ -6,6 +6,7 @@
 
 mod error;
 mod format;
+mod grid;
 mod plate;
 mod png_samples;
 mod scene;
@@ -13,6 +14,7 @@ mod terrain;
 
 pub use error::{MAX_PIXELS, MAX_SIDE, ReadError};
 pub use format::Format;
+pub use grid::{GridFile, Placement, ValueFacts, VdbFacts, write_npy};
 pub use plate::{DepthMap, ImageFile, Picture, Selection, WriteError};
 pub use scene::{
     CameraProjection, CameraSettings, Origin, Problem, SCENE_VERSION, Scene, SceneError, SceneFile, SensorFit,

@@ -20,7 +20,7 @@ pub fn run(args: &ApplyArgs) -> Result<Report> {
     let mut opened = None;
 
     job.run("applying", |frame, progress| {
-        let scene = source.file.at(frame.time_s)?;
+        let scene = source.file.still_at(frame.time_s)?;
         let plate = Plate::read(args, frame, scene.environment.space.metres_per_unit)?;
         let shot = Shot::new(scene, plate.size, plate.aspect(), frame.time_s, args.output.pass);
         progress.warn(traps::in_scene(&source.file, &shot));

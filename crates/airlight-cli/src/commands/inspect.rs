@@ -1,7 +1,7 @@
 //! `airlight inspect`
 
 use crate::{args::InspectArgs, files, report::Report, source::SceneSource};
-use airlight_io::{Format, HeightMap, ImageFile, ReadError, Selection};
+use airlight_io::{Format, GridFile, HeightMap, ImageFile, ReadError, Selection};
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
 use std::path::Path;
@@ -15,11 +15,15 @@ pub fn run(args: &InspectArgs) -> Result<Report> {
     let facts = match Format::of(path, &bytes) {
         None => {
             let source = SceneSource::parse(path, &bytes, &args.overrides);
-            return scene(&source.context("not an EXR, a PNG, a GeoTIFF, an SRTM tile or a scene")?, args.time);
+            return scene(
+                &source.context("not an EXR, a PNG, a GeoTIFF, an SRTM tile, a volume or a scene")?,
+                args.time,
+            );
         }
         Some(Format::Exr) => image(Format::Exr, &bytes),
         // A grey PNG may be heights or depth, and its range says all there is to know of either.
         Some(Format::Png) => terrain(Format::Png, path, &bytes).or_else(|_| image(Format::Png, &bytes)),
+        Some(format @ (Format::Npy | Format::Vdb)) => grid(format, &bytes, args.grid_name.as_deref()),
         Some(format) => terrain(format, path, &bytes),
     };
     Ok(Report::listing(facts.with_context(|| path.display().to_string())?))
@@ -45,6 +49,30 @@ fn terrain(format: Format, path: &Path, bytes: &[u8]) -> Result<Value, ReadError
         "spacing": map.spacing_m,
         "voids_filled": map.voids_filled,
     }))
+}
+
+fn grid(format: Format, bytes: &[u8], name: Option<&str>) -> Result<Value, ReadError> {
+    let file = GridFile::open(bytes, name)?;
+    let values = file.values();
+    let mut facts = json!({ "format": format.to_string() });
+    if let Some((vdb, placement)) = file.vdb().zip(file.placement()) {
+        facts["grid"] = json!(vdb.name);
+        facts["grids"] = json!(vdb.grids);
+        facts["active_voxels"] = json!(values.count);
+        facts["index_min"] = json!(vdb.index_bounds.map(|[least, _]| least));
+        facts["index_max"] = json!(vdb.index_bounds.map(|[_, greatest]| greatest));
+        facts["voxel_size"] = json!(vdb.voxel_size);
+        facts["center"] = json!(placement.center);
+        facts["edges"] = json!(placement.edges);
+    }
+    facts["size"] = json!(file.size());
+    facts["sum"] = json!(values.sum);
+    facts["min"] = json!(values.range.map(|[least, _]| least));
+    facts["max"] = json!(values.range.map(|[_, greatest]| greatest));
+    if let Err(error) = file.check() {
+        facts["problem"] = json!(error.to_string());
+    }
+    Ok(facts)
 }
 
 fn image(format: Format, bytes: &[u8]) -> Result<Value, ReadError> {

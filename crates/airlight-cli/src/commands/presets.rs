@@ -6,7 +6,7 @@ use serde_json::json;
 
 pub fn run(args: &PresetsArgs) -> Result<Report> {
     let Some(name) = &args.name else {
-        let lines = presets::ALL.iter().map(|preset| format!("{:<14} {}\n", preset.name, preset.summary()));
+        let lines = presets::ALL.iter().map(|preset| format!("{:<17} {}\n", preset.name, preset.summary()));
         let entries = presets::ALL.iter().map(|preset| json!({ "name": preset.name, "summary": preset.summary() }));
         return Ok(Report { text: lines.collect(), json: entries.collect() });
     };

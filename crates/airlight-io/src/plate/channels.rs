@@ -119,6 +119,14 @@ impl Catalogue {
         best_layer(self.color_candidates(selection)?, &self.depth_candidates(&Selection::default())?)
     }
 
+    /// The only channel, or else the picture's red.
+    pub fn grey(&self) -> Result<Place, ReadError> {
+        match &self.channels[..] {
+            [only] => Ok(only.place),
+            _ => Ok(self.color(&Selection::default())?.rgb[0]),
+        }
+    }
+
     /// The depth in a file that was saved to hold it.
     pub fn depth(&self, selection: &Selection, file: &ExrFile) -> Result<&Channel, ReadError> {
         let named = self.depth_candidates(selection)?;

@@ -88,6 +88,10 @@ impl ExrFile {
         reframed(convert(self.samples(place)), data_window, self.0.attributes.display_window)
     }
 
+    pub fn values(&self, place: Place) -> Vec<f32> {
+        self.plane(place, floats)
+    }
+
     pub fn picture(&self, layer: &ColorLayer) -> Result<Picture, ReadError> {
         let [r, g, b] = layer.rgb.map(|place| self.plane(place, floats));
         let alpha = match layer.alpha {

@@ -9,6 +9,7 @@ mod srgb;
 pub use picture::{Picture, WriteError};
 
 use crate::{Format, ReadError, png_samples::PngSamples};
+use airlight::Grid;
 use channels::Catalogue;
 use exr_file::ExrFile;
 
@@ -113,6 +114,26 @@ impl ImageFile {
                 Ok(DepthMap { size: self.size(), channel: "Y".into(), values })
             }
         }
+    }
+
+    /// Grey or red as plain values from 0 to 1, with no colour conversion, in a grid that is one value deep.
+    pub fn weather_map(&self) -> Result<Grid, ReadError> {
+        let [width, height] = self.size();
+        if width.max(height) > Grid::MAX_SIDE {
+            let limit = Grid::MAX_SIDE;
+            return Err(ReadError::Unsupported(format!(
+                "its size, {width}x{height}, is too large: a weather map may have {limit} pixels a side"
+            )));
+        }
+        let values: Vec<f32> = match &self.0 {
+            Contents::Exr(exr) => exr.values(Catalogue::of(exr).grey()?),
+            Contents::Png(png) => {
+                png.samples.iter().step_by(png.channels).map(|&code| f32::from(code) / f32::from(png.largest)).collect()
+            }
+        };
+        // Filtering and lossy compression leave values a little outside the range.
+        let values: Vec<f32> = values.into_iter().map(|value| value.clamp(0.0, 1.0)).collect();
+        Grid::new([width, height, 1], &values).map_err(|error| ReadError::Unsupported(error.to_string()))
     }
 
     /// An EXR of `picture` as bare float R, G, B and A, with this file's other layers and its metadata. The picture

@@ -20,7 +20,7 @@ pub struct Picture {
 /// An encoder refused a picture.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 #[error("cannot encode the image: {0}")]
-pub struct WriteError(pub(super) String);
+pub struct WriteError(pub(crate) String);
 
 impl Picture {
     /// A picture of the given pixels, without alpha.

@@ -7,8 +7,13 @@ use serde::de::DeserializeOwned;
 use toml::Value;
 
 /// Keys that are taken out of a table before its settings see it, by table.
-const SCENE_KEYS: [(&str, &[&str]); 3] =
-    [("", &["version", "camera", "place", "post", "terrain"]), ("fog", &["visibility"]), ("camera", &["transform"])];
+const SCENE_KEYS: [(&str, &[&str]); 5] = [
+    ("", &["version", "blend", "camera", "place", "post", "quality", "terrain"]),
+    ("fog", &["visibility"]),
+    ("camera", &["transform"]),
+    ("volume", &["grid", "grid_name"]),
+    ("cloud_layer.weather_map", &["image"]),
+];
 
 /// Decodes `value`, which was found at `at`.
 pub(super) fn decode<T: DeserializeOwned>(value: Value, at: &Key) -> Result<T, Fault> {
@@ -18,7 +23,8 @@ pub(super) fn decode<T: DeserializeOwned>(value: Value, at: &Key) -> Result<T, F
         // Serde has no typed form of this error: "unknown field `a`, expected one of `b`, `c`".
         match message.strip_prefix("unknown field `").and_then(|rest| rest.split_once("`, ")) {
             Some((_, expected)) => {
-                let table = key.steps().split_last().map_or(String::new(), |(_, table)| table.join("."));
+                let names = key.steps().iter().rev().skip(1).rev().filter(|step| step.parse::<usize>().is_err());
+                let table = names.cloned().collect::<Vec<_>>().join(".");
                 let extra = SCENE_KEYS.iter().filter(|(name, _)| *name == table).flat_map(|(_, keys)| keys.iter());
                 let known = expected.split('`').skip(1).step_by(2).chain(extra.copied());
                 Fault::unknown_key(key, known.map(String::from).collect())
@@ -28,9 +34,16 @@ pub(super) fn decode<T: DeserializeOwned>(value: Value, at: &Key) -> Result<T, F
                 let name = &key.steps()[0];
                 Fault::bad_value(Key::new(name), format!("must be a table: write [{name}], not [[{name}]]"))
             }
+            None if message.starts_with("invalid type: map, expected a sequence") && is_list_of_tables(&key) => {
+                Fault::bad_value(key, "must be a list of tables: write its heading in double brackets")
+            }
             None => Fault::bad_value(key, format!("is not valid: {}", in_plain_words(message))),
         }
     })
+}
+
+fn is_list_of_tables(key: &Key) -> bool {
+    key.steps().last().is_some_and(|name| ["cloud_layer", "cloud", "part", "volume"].contains(&name.as_str()))
 }
 
 /// Replaces Rust's names for types with those of a scene's author.

@@ -67,6 +67,16 @@ pub enum Problem {
         /// What is wrong, and what would fit.
         reason: String,
     },
+    /// A file that the scene names cannot be used.
+    #[error("`{key}`: {path}: {reason}")]
+    File {
+        /// The dotted path of the key that names it.
+        key: String,
+        /// Where it was looked for.
+        path: String,
+        /// What is wrong with it.
+        reason: String,
+    },
     /// Two keys say the same thing in different ways.
     #[error("`{key}` and `{other}` both set the same thing; keep one")]
     Conflict {

@@ -22,6 +22,16 @@ pub(super) fn any_within(value: &Value) -> bool {
     }
 }
 
+/// Adds the time of every keyframe within `value`.
+pub(super) fn collect_times(value: &Value, times_s: &mut Vec<f64>) {
+    match (value, value.get("keys").and_then(Value::as_array)) {
+        (_, Some(frames)) => times_s.extend(frames.iter().filter_map(|frame| number(frame.get(0)?))),
+        (Value::Table(table), _) => table.values().for_each(|value| collect_times(value, times_s)),
+        (Value::Array(list), _) => list.iter().for_each(|value| collect_times(value, times_s)),
+        _ => {}
+    }
+}
+
 /// `value`, which was found at `key`, as it is at `time_s`.
 pub(super) fn evaluate(value: &Value, key: &Key, time_s: f64) -> Result<Value, Fault> {
     match value {

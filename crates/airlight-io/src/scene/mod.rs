@@ -4,12 +4,15 @@
 //! that tree, so they work for every key, and the settings types see only plain values.
 
 mod alternatives;
+mod blend;
 mod camera;
 mod decode;
+mod drift;
 mod error;
 mod instant;
 mod key;
 mod keyframes;
+mod linked;
 mod overrides;
 mod pose;
 
@@ -18,13 +21,16 @@ pub use error::{Origin, Problem, SceneError};
 pub use instant::{TimeError, unix_seconds};
 
 use crate::TerrainSettings;
-use airlight::{Environment, PostSettings};
+use airlight::{Environment, PostSettings, Quality};
 use alternatives::Alternatives;
+use blend::{Blend, Target};
 use decode::decode;
 use error::{Fault, require};
 use key::{Key, line_at};
+use linked::{GridSource, Link, Shelf};
 use overrides::Override;
 use serde::{Serialize, de::DeserializeOwned};
+use std::{io, path::Path, sync::Arc};
 use toml::Value;
 
 /// The newest version of the scene format, and the one that this crate reads.
@@ -37,19 +43,30 @@ const MAX_SCENE_BYTES: usize = 16 << 20;
 pub struct Scene {
     /// The `[camera]` table.
     pub camera: CameraSettings,
-    /// The air, the fog and the lights.
+    /// The air, the fog, the clouds and the lights.
     #[serde(flatten)]
     pub environment: Environment,
     /// The `[terrain]` table, if there is one.
     pub terrain: Option<TerrainSettings>,
     /// The `[post]` table, if there is one.
     pub post: Option<PostSettings>,
+    /// The `[quality]` table.
+    pub quality: Quality,
+    #[serde(skip)]
+    sources: Vec<GridSource>,
 }
 
 impl Scene {
     /// A scene file that gives this moment, with the defaults written out.
     pub fn to_toml(&self) -> Option<String> {
-        toml::to_string(self).ok()
+        let text = toml::to_string(self).ok()?;
+        if self.sources.is_empty() {
+            return Some(text);
+        }
+        // Through text, so that an f32 keeps its short spelling.
+        let mut tree = Value::Table(toml::from_str(&text).ok()?);
+        GridSource::name_all(&self.sources, &self.environment, &mut tree).ok()?;
+        toml::to_string(&tree).ok()
     }
 }
 
@@ -67,6 +84,15 @@ pub struct SceneFile {
     text: String,
     tree: Value,
     overrides: Vec<Override>,
+    shelf: Shelf,
+    target: Target,
+}
+
+/// Whether a scene is wanted with its grids and weather maps.
+#[derive(Clone, Copy, PartialEq)]
+enum Files {
+    Read,
+    Skip,
 }
 
 impl SceneFile {
@@ -82,7 +108,25 @@ impl SceneFile {
         let text = str::from_utf8(bytes).map_err(|error| syntax(Some(error.valid_up_to()), "save it as UTF-8 text"))?;
         let table =
             toml::from_str(text).map_err(|error| syntax(error.span().map(|span| span.start), error.message()))?;
-        Ok(Self { name: name.into(), text: text.into(), tree: Value::Table(table), overrides: Vec::new() })
+        Ok(Self {
+            name: name.into(),
+            text: text.into(),
+            tree: Value::Table(table),
+            overrides: Vec::new(),
+            shelf: Shelf::default(),
+            target: Target::default(),
+        })
+    }
+
+    /// Lets the scene use the grids, weather maps and scenes that it names, relative to `folder`. Each is read when
+    /// it is first needed, and every later [`Scene`] has the same handle.
+    #[must_use]
+    pub fn with_files(
+        self,
+        folder: &Path,
+        read: impl Fn(&Path) -> io::Result<Vec<u8>> + Send + Sync + 'static,
+    ) -> Self {
+        Self { shelf: Shelf::new(folder.into(), Arc::new(read)), ..self }
     }
 
     /// Overrides a key, given as `fog.albedo[2]=0.9`. It wins over another form of the same setting in the file.
@@ -98,9 +142,10 @@ impl SceneFile {
         self.overrides.push(Override::unset(key));
     }
 
-    /// Whether anything has keyframes.
+    /// Whether anything has keyframes, or may have by way of `[blend]`.
     pub fn is_animated(&self) -> bool {
-        self.overrides.iter().filter_map(|change| change.value.as_ref()).chain([&self.tree]).any(keyframes::any_within)
+        let mut values = self.overrides.iter().filter_map(|change| change.value.as_ref()).chain([&self.tree]);
+        self.gives("blend") || values.any(keyframes::any_within)
     }
 
     /// Whether the file or an override gives a dotted key, or anything within it.
@@ -112,7 +157,7 @@ impl SceneFile {
 
     /// The scene at `time_s` seconds.
     pub fn at(&self, time_s: f64) -> Result<Scene, SceneError> {
-        self.resolve(time_s).map_err(|fault| SceneError { origin: self.origin_of(&fault.key), problem: fault.problem })
+        self.resolve(time_s, Files::Read)
     }
 
     /// Where the value of a dotted key was written.
@@ -127,7 +172,12 @@ impl SceneFile {
         }
     }
 
-    fn resolve(&self, time_s: f64) -> Result<Scene, Fault> {
+    fn resolve(&self, time_s: f64, files: Files) -> Result<Scene, SceneError> {
+        self.build(time_s, files)
+            .map_err(|fault| SceneError { origin: self.origin_of(&fault.key), problem: fault.problem })
+    }
+
+    fn build(&self, time_s: f64, files: Files) -> Result<Scene, Fault> {
         // A later version may have changed anything, the keyframes included.
         check_version(&self.tree)?;
         let mut tree = keyframes::evaluate(&self.tree, &Key::default(), time_s)?;
@@ -142,14 +192,23 @@ impl SceneFile {
         let mut camera: CameraSettings = take(&mut tree, "camera")?.unwrap_or_default();
         let terrain: Option<TerrainSettings> = take(&mut tree, "terrain")?;
         let post: Option<PostSettings> = take(&mut tree, "post")?;
-        let environment: Environment = decode(tree, &Key::default())?;
+        let quality: Quality = take(&mut tree, "quality")?.unwrap_or_default();
+        let blend: Option<Blend> = take(&mut tree, "blend")?;
+        let links = Link::take_all(&mut tree)?;
+        let mut environment: Environment = decode(tree, &Key::default())?;
         camera.tilts_panorama = has_transform;
 
         camera.validate()?;
         environment.validate()?;
         post.as_ref().map_or(Ok(()), PostSettings::validate)?;
         terrain.as_ref().map_or(Ok(()), validate_terrain)?;
-        Ok(Scene { camera, environment, terrain, post })
+        quality.validate()?;
+        let sources = if files == Files::Read { self.attach(&links, &mut environment)? } else { Vec::new() };
+        // A file may have placed a volume out of range.
+        environment.validate()?;
+        let mut scene = Scene { camera, environment, terrain, post, quality, sources };
+        blend.map_or(Ok(()), |blend| self.blend(&mut scene, &blend, time_s, files))?;
+        Ok(scene)
     }
 }
 

@@ -79,3 +79,10 @@ where
     image.write_data(samples).unwrap();
     bytes.into_inner()
 }
+
+/// A NumPy file of any type and shape, whether or not `data` suits them.
+pub fn npy(type_name: &str, is_fortran: bool, shape: &str, data: &[u8]) -> Vec<u8> {
+    let order = if is_fortran { "True" } else { "False" };
+    let header = format!("{{'descr': '{type_name}', 'fortran_order': {order}, 'shape': ({shape}), }}\n");
+    [b"\x93NUMPY\x01\x00", &(header.len() as u16).to_le_bytes()[..], header.as_bytes(), data].concat()
+}

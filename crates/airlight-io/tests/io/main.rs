@@ -1,11 +1,14 @@
 //! Tests of the readers, on files that are made here.
 
 mod cameras;
+mod clouds;
 mod damaged;
 mod fixtures;
+mod grids;
 mod plates;
 mod scenes;
 mod terrain;
+mod vdb_writer;
 
 use proptest::test_runner::{Config, RngSeed};
 

@@ -63,6 +63,7 @@ pub fn run(args: &BenchArgs) -> Result<Report> {
         "driver": driver,
         "size": args.size.0,
         "frames": args.frames,
+        "quality": scene.quality,
         "blended": args.blended,
         "animate_fog": args.animate_fog,
         "library_memory_mib": memory_mib,
@@ -122,6 +123,9 @@ fn tabulate(measured: &[Measurement]) -> Result<(SeriesSet, SeriesSet)> {
         for pass in library {
             passes.add(&format!("{}: {}", pass.call, pass.name), frame, pass.duration_ms);
             totals.add(if pass.call == "post" { "post" } else { "library" }, frame, pass.duration_ms);
+            if pass.name.starts_with("cloud") {
+                totals.add("clouds", frame, pass.duration_ms);
+            }
         }
         for pass in stage {
             passes.add(&format!("stage: {}", pass.name), frame, pass.duration_ms);

@@ -32,7 +32,7 @@ pub fn run(args: &RenderArgs) -> Result<Report> {
     let (mut terrain_settings, mut terrain) = (None, None);
 
     job.run("rendering", |frame, progress| {
-        let shot = Shot::new(source.file.at(frame.time_s)?, size, size.aspect(), frame.time_s, args.output.pass);
+        let shot = Shot::new(source.file.still_at(frame.time_s)?, size, size.aspect(), frame.time_s, args.output.pass);
         if terrain_settings != shot.scene.terrain {
             terrain_settings.clone_from(&shot.scene.terrain);
             terrain = terrain_settings.as_ref().map(|settings| source.terrain(settings)).transpose()?;
