@@ -124,7 +124,7 @@ impl CloudLayer {
         all_within(key("weather_map.center"), &map.center, COORDINATE)?;
         all_within(key("weather_map.size"), &map.size, 1.0..=1e8)?;
         match map.image.as_ref().map(Grid::size) {
-            Some(size @ [_, _, 2..]) => {
+            Some(size) if size[2] > 1 => {
                 Err(Error::invalid(key("weather_map.image"), format!("{size:?}"), "one value deep"))
             }
             _ => Ok(()),
