@@ -1,16 +1,23 @@
 //! The order of passes, and what each frame can skip.
 
 use crate::environment::range::{COORDINATE, all_within, within};
-use crate::gpu::{Array, Buffer, Owner, Recording, source, uniform};
+use crate::gpu::{Array, Buffer, HostImage, Owner, Pending, Recording, source, uniform};
 use crate::light::axes::Axes;
 use crate::light::bodies::{Bodies, LightUniform, NightUniform};
-use crate::light::{diffuse, probe};
+use crate::light::shadow::{self, Shadows};
+use crate::light::{cache, diffuse, probe};
+use crate::media::detailed::{self, Detailed, Seen};
 use crate::media::{Medium, MediumUniform};
 use crate::post::{Exposure, PostJob};
+use crate::quality::Effort;
+use crate::transport::detail::{
+    self, History, Plan,
+    lens::{Lens, Pose},
+};
 use crate::transport::eye::{Eye, ORTHOGRAPHIC};
 use crate::transport::gameplay::Gameplay;
-use crate::transport::{CompositeJob, CompositeUniform, grid};
-use crate::{Camera, Environment, Error};
+use crate::transport::{CompositeJob, CompositeUniform, Guide, grid, query, shade};
+use crate::{Camera, Environment, Error, Quality, Query};
 use bytemuck::Zeroable;
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -24,6 +31,8 @@ source!(
         NightUniform::wgsl,
         Eye::wgsl,
         Gameplay::wgsl,
+        Shadows::wgsl,
+        Lens::wgsl,
         FrameUniform::wgsl
     ],
 );
@@ -43,6 +52,8 @@ uniform! {
         night: NightUniform,
         eye: Eye,
         gameplay: Gameplay,
+        shadows: Shadows,
+        lens: Lens,
     }
 }
 
@@ -50,6 +61,7 @@ uniform! {
 pub struct WorldState {
     current: Option<Updated>,
     diffuse: diffuse::Progress,
+    detailed: Detailed,
 }
 
 #[derive(Debug)]
@@ -70,6 +82,7 @@ impl WorldState {
         let medium = Medium::new(environment);
         let axes = Axes::new(&medium);
         let mut recording = Recording::default();
+        self.detailed.update(&mut recording, environment, time_s)?;
         if self.current.as_ref().is_none_or(|last| last.medium != medium) {
             recording.upload(WORLD_FRAME, &FrameUniform { medium: medium.uniform(), axes, ..Zeroable::zeroed() });
         }
@@ -87,6 +100,8 @@ pub struct ViewState {
     /// What the smooth grid and the probe were last made from.
     grid: Option<(u64, FrameUniform)>,
     probe: Option<(u64, FrameUniform)>,
+    lighting: CloudLighting,
+    history: History,
     composite: Option<CompositeUniform>,
     exposure: Exposure,
 }
@@ -94,48 +109,160 @@ pub struct ViewState {
 #[derive(Debug)]
 struct Prepared {
     frame: FrameUniform,
+    pose: Pose,
+    position: [f64; 3],
+    seen: Seen,
+    /// None when there are no detailed media.
+    plan: Option<Plan>,
     time_s: f64,
     lux_per_unit: f32,
+}
+
+/// What the light in the detailed media was last made from.
+#[derive(Debug, Default)]
+struct CloudLighting {
+    layers: Option<(FrameUniform, Seen, Effort, u64)>,
+    bodies: Option<(detailed::bodies::Bodies, [LightUniform; 2], u32, u64)>,
+    /// Rounds that the caches still need.
+    unsettled: u32,
+}
+
+impl CloudLighting {
+    /// Says whether anything changed.
+    fn update(
+        &mut self,
+        recording: &mut Recording,
+        world: (&Updated, &Detailed),
+        frame: &FrameUniform,
+        seen: &Seen,
+        effort: Effort,
+    ) -> bool {
+        let (Updated { edition, .. }, detailed) = world;
+        let inputs = Some((frame.shadow_inputs(), seen.clone(), effort, *edition));
+        let changed = self.layers != inputs;
+        self.layers = inputs;
+        let layered = frame.shadows.layered != 0;
+        if changed && layered {
+            shadow::record_layers(recording, seen, effort.shadow_steps);
+        }
+        if seen.media.cluster_count == 0 {
+            (self.bodies, self.unsettled) = (None, 0);
+            return changed;
+        }
+        // Bodies are lit in the world's frame, so the camera's motion alone costs them nothing.
+        let lights = frame.lights.0.map(|light| LightUniform {
+            direction: light.direction,
+            irradiance: light.irradiance,
+            ..Zeroable::zeroed()
+        });
+        let inputs = (detailed.bodies.clone(), lights, frame.shadows.key, *edition);
+        let restart = self
+            .bodies
+            .as_ref()
+            .is_none_or(|(bodies, _, key, _)| (bodies.clusters.len(), *key) != (inputs.0.clusters.len(), inputs.2));
+        let refill = self.bodies.as_ref() != Some(&inputs) || (changed && layered);
+        self.bodies = Some(inputs);
+        if refill {
+            shadow::record_clusters(recording, seen);
+            self.unsettled = if restart { 1 } else { cache::ROUNDS_TO_SETTLE };
+        }
+        if self.unsettled == 0 {
+            return changed;
+        }
+        cache::record(recording, seen, refill, restart);
+        self.unsettled -= 1;
+        true
+    }
 }
 
 impl ViewState {
     pub fn prepare(
         &mut self,
-        world: &WorldState,
+        state: &WorldState,
         camera: &Camera,
         size: [u32; 2],
         probe: bool,
+        quality: &Quality,
     ) -> Result<Recording, Error> {
-        let world = world.current.as_ref().ok_or(Error::OutOfOrder { call: "prepare", first: "update" })?;
+        let world = state.current.as_ref().ok_or(Error::OutOfOrder { call: "prepare", first: "update" })?;
         camera.validate()?;
+        quality.validate()?;
         all_within("size", &size, 1..=MAX_PIXELS)?;
-        let frame = FrameUniform::new(world, camera, size)?;
+        let Updated { environment, medium, .. } = world;
+        let seen = state.detailed.seen_from(environment, medium, camera.position);
+        let last = self.current.as_ref();
+        let (frame, pose) =
+            FrameUniform::new((world, &state.detailed), &seen, camera, size, last.map(|last| &last.pose))?;
         let mut recording = Recording::default();
-        if self.current.as_ref().is_none_or(|last| last.frame != frame) {
+        let changed = last.is_none_or(|last| last.frame != frame);
+        if changed {
             recording.upload(VIEW_FRAME, &frame);
         }
-        self.current =
-            Some(Prepared { frame, time_s: world.time_s, lux_per_unit: world.environment.space.lux_per_unit });
+        seen.upload(&mut recording, last.map(|last| &last.seen));
+
+        let effort = quality.effort();
+        let (mut plan, mut relit) = (None, false);
+        if state.detailed.is_empty() {
+            relit = self.lighting.layers.is_some();
+            (self.lighting, self.history) = Default::default();
+        } else {
+            relit |= self.lighting.update(&mut recording, (world, &state.detailed), &frame, &seen, effort);
+            let free_path_m = medium.extinction(f64::from(frame.eye.height_m).max(0.0)).max_element().recip();
+            let planned = self.history.plan(
+                &frame.eye,
+                effort,
+                (0.2 * free_path_m).min(2000.0) as f32,
+                !relit && frame.lens.is_still(),
+            );
+            recording.upload(detail::UNIFORM, &planned.uniform);
+            plan = Some(planned);
+        }
 
         let renews = |made_from: &mut Option<_>, inputs| {
             made_from.replace((world.edition, inputs)) != Some((world.edition, inputs))
         };
         let mut fill_grid = |recording: &mut Recording, parallel| {
-            if world.medium.lit && renews(&mut self.grid, frame.grid_inputs(parallel)) {
+            if medium.lit && renews(&mut self.grid, frame.grid_inputs(parallel)) {
                 grid::record(recording, frame.eye.light_count, parallel);
             }
         };
+        self.probe.take_if(|_| relit);
         if probe && renews(&mut self.probe, frame.probe_inputs()) {
             fill_grid(&mut recording, false);
-            probe::record(&mut recording);
+            probe::record(&mut recording, plan.as_ref().map(|plan| (plan, &seen)));
         }
         fill_grid(&mut recording, frame.eye.projection == ORTHOGRAPHIC);
+        if plan.is_some() && (relit || !frame.lens.is_still()) {
+            shade::record(&mut recording, effort.shaft_steps);
+        }
+        let (position, time_s, lux_per_unit) = (camera.position, world.time_s, environment.space.lux_per_unit);
+        self.current = Some(Prepared { frame, pose, position, seen, plan, time_s, lux_per_unit });
         Ok(recording)
+    }
+
+    fn prepared(&self, call: &'static str) -> Result<&Prepared, Error> {
+        self.current.as_ref().ok_or(Error::OutOfOrder { call, first: "prepare" })
+    }
+
+    pub fn is_settled(&self) -> bool {
+        self.current.as_ref().is_some_and(|current| {
+            current.plan.is_none() || (self.lighting.unsettled == 0 && self.history.is_settled())
+        })
     }
 
     pub fn composite(&mut self, job: &CompositeJob) -> Result<Recording, Error> {
         let current = self.current.as_ref().ok_or(Error::OutOfOrder { call: "composite", first: "prepare" })?;
-        job.record(&current.frame.eye, &mut self.composite)
+        job.record(&current.frame.eye, current.plan.as_ref().map(|plan| (plan, &current.seen)), &mut self.composite)
+    }
+
+    pub fn guide(&self, job: &CompositeJob, guide: Guide, target: &HostImage) -> Result<Recording, Error> {
+        job.record_guide(guide, target, self.prepared("composite")?.plan.as_ref())
+    }
+
+    pub fn query(&self, state: &WorldState, queries: &[Query]) -> Result<(Recording, Pending<Vec<f32>>), Error> {
+        let world = state.current.as_ref().ok_or(Error::OutOfOrder { call: "query", first: "update" })?;
+        let current = self.prepared("query")?;
+        query::record(queries, &world.environment, current.position, &current.seen)
     }
 
     pub fn post(&mut self, job: &PostJob) -> Result<Recording, Error> {
@@ -145,28 +272,48 @@ impl ViewState {
 }
 
 impl FrameUniform {
-    fn new(world: &Updated, camera: &Camera, size: [u32; 2]) -> Result<Self, Error> {
+    fn new(
+        (world, detailed): (&Updated, &Detailed),
+        seen: &Seen,
+        camera: &Camera,
+        size: [u32; 2],
+        last: Option<&Pose>,
+    ) -> Result<(Self, Pose), Error> {
         let Updated { environment, medium, axes, .. } = world;
-        let place = environment.space.place(&environment.sky, camera.position);
+        let space = &environment.space;
+        let place = space.place(&environment.sky, camera.position);
         let bodies = Bodies::new(environment);
+        let lights = [bodies.sun, bodies.moon];
         let pre_exposure = f64::from(camera.pre_exposure);
-        Ok(Self {
+        let eye = Eye {
+            light_count: bodies.count(environment, place),
+            ..Eye::new(camera, size, environment, medium, place)?
+        };
+        let (eye_m, drift_m) = (space.metres_from_origin(camera.position), detailed.drift_m(space));
+        let (lens, pose) = Lens::new(&eye, eye_m, drift_m, last);
+        let key = bodies.key(environment, place);
+        let frame = Self {
             medium: medium.uniform(),
             axes: *axes,
-            lights: Array([bodies.sun, bodies.moon].map(|body| body.uniform(place.up, pre_exposure))),
+            lights: Array(lights.map(|body| body.uniform(place.up, pre_exposure))),
             night: bodies.night_uniform(environment, place, pre_exposure),
-            eye: Eye {
-                light_count: bodies.count(environment, place),
-                ..Eye::new(camera, size, environment, medium, place)?
-            },
+            eye,
             gameplay: Gameplay::new(environment, pre_exposure),
-        })
+            shadows: Shadows::new(seen, &eye, key, lights[key as usize].direction, eye_m - drift_m),
+            lens,
+        };
+        Ok((frame, pose))
+    }
+
+    /// Without the parts that light in clouds does not depend on: where the camera looks.
+    fn shadow_inputs(&self) -> Self {
+        Self { eye: self.probe_inputs().eye, lens: Zeroable::zeroed(), ..*self }
     }
 
     /// Without the parts that the smooth grid does not depend on.
     fn grid_inputs(&self, parallel: bool) -> Self {
         if parallel {
-            return *self;
+            return Self { shadows: Zeroable::zeroed(), lens: Zeroable::zeroed(), ..*self };
         }
         let mut inputs = Self::zeroed();
         (inputs.eye.height_m, inputs.eye.light_count) = (self.eye.height_m, self.eye.light_count);
@@ -181,7 +328,13 @@ impl FrameUniform {
     fn probe_inputs(&self) -> Self {
         let Eye { height_m, light_count, up, north, media_start_m, .. } = self.eye;
         let night = NightUniform { glow: self.night.glow, ..Zeroable::zeroed() };
-        Self { eye: Eye { height_m, light_count, up, north, media_start_m, ..Zeroable::zeroed() }, night, ..*self }
+        Self {
+            eye: Eye { height_m, light_count, up, north, media_start_m, ..Zeroable::zeroed() },
+            night,
+            shadows: Zeroable::zeroed(),
+            lens: Zeroable::zeroed(),
+            ..*self
+        }
     }
 }
 

@@ -19,11 +19,18 @@ fn validated(wgsl: &str) -> naga::Module {
 /// The WGSL of every pass of a frame, on each way of writing the target.
 fn all_shaders() -> BTreeSet<String> {
     let environment = Environment { fog: Some(Fog::default()), ..Environment::default() };
+    let cloudy =
+        Environment { cloud_layers: vec![Default::default()], clouds: vec![Default::default()], ..environment.clone() };
+    [environment, cloudy].iter().flat_map(shaders_for).collect()
+}
+
+fn shaders_for(environment: &Environment) -> Vec<String> {
     let (mut world, mut view) = (WorldState::default(), ViewState::default());
-    let mut recordings = vec![world.update(&environment, 0.0).unwrap()];
+    let mut recordings = vec![world.update(environment, 0.0).unwrap()];
     let projection = Projection::Matrix(Mat4::IDENTITY.to_cols_array_2d());
     let camera = Camera::new([0.0, 2.0, 0.0], Mat3::IDENTITY.to_cols_array_2d(), projection);
-    recordings.push(view.prepare(&world, &camera, [8, 8], true).unwrap());
+    recordings.push(view.prepare(&world, &camera, [8, 8], true, &Quality::default()).unwrap());
+    recordings.push(view.query(&world, &[]).unwrap().0);
     let plain = HostImage {
         origin: [0; 2],
         size: [8; 2],
@@ -36,6 +43,7 @@ fn all_shaders() -> BTreeSet<String> {
             let (depth_kind, background, output) = (Depth::Linear, Background::Sky, Output::Color);
             let job = CompositeJob { color, depth: color, target, depth_kind, background, coverage: false, output };
             recordings.push(view.composite(&job).unwrap());
+            recordings.push(view.guide(&job, Guide::Motion, &plain).unwrap());
             let settings = &PostSettings::default();
             let job = PostJob { source: color, target: target.unwrap_or(plain), settings, coverage: false };
             recordings.push(view.post(&job).unwrap());
@@ -65,6 +73,16 @@ fn every_shader_validates_and_agrees_with_rust_on_layouts() {
         Solver::layout(),
         CompositeUniform::layout(),
         PostUniform::layout(),
+        Shadows::layout(),
+        Lens::layout(),
+        detail::DetailUniform::layout(),
+        query::QueryUniform::layout(),
+        detailed::Optics::layout(),
+        detailed::MediaUniform::layout(),
+        detailed::layers::LayerUniform::layout(),
+        detailed::bodies::BodyUniform::layout(),
+        detailed::bodies::PartUniform::layout(),
+        detailed::bodies::ClusterUniform::layout(),
     ];
     for (name, size, offsets) in layouts {
         let mut types = modules.iter().flat_map(|module| module.types.iter());

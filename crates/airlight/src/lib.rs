@@ -30,9 +30,10 @@ pub use camera::{Camera, Depth, Projection};
 pub use environment::*;
 pub use error::Error;
 pub use export::{HostBindings, PACK_DEPTH_WGSL};
+pub use media::detailed::noise::Noise;
 pub use post::{PostSettings, ToneMap};
 pub use quality::{Quality, QualityLevel};
-pub use transport::{Background, Output};
+pub use transport::{Background, Output, Query};
 
 #[cfg(feature = "wgpu30")]
 #[path = "gpu/wgpu30.rs"]

@@ -5,9 +5,9 @@ fn airlight_sun_direction() -> vec3f {
     return frame.lights[SUN].direction;
 }
 
-// The share of sunlight that reaches a point, with the planet's shadow and without the host's.
+// The share of sunlight that reaches a point, with the shadows of planet and clouds but not the host's.
 fn airlight_sun_transmittance(position: vec3f) -> vec3f {
-    return light_transmittance(SUN, position * frame.eye.metres_per_unit);
+    return shadowed_transmittance(SUN, position * frame.eye.metres_per_unit);
 }
 
 // Pre-exposed irradiance from the sun on a surface that faces it.
@@ -25,10 +25,10 @@ fn airlight_moonlight(position: vec3f) -> vec3f {
     if frame.eye.light_count <= MOON {
         return vec3f(0.0);
     }
-    return frame.lights[MOON].irradiance * light_transmittance(MOON, position * frame.eye.metres_per_unit);
+    return frame.lights[MOON].irradiance * shadowed_transmittance(MOON, position * frame.eye.metres_per_unit);
 }
 
-// Pre-exposed irradiance from sky, fog and the planet's ground on an unoccluded surface with this unit normal.
+// Pre-exposed irradiance from sky, clouds, fog and the planet's ground on an unoccluded surface with this unit normal.
 fn airlight_sky_irradiance(position: vec3f, normal: vec3f) -> vec3f {
-    return diffuse_irradiance(position * frame.eye.metres_per_unit, normal);
+    return overcast_irradiance(position * frame.eye.metres_per_unit, normal);
 }

@@ -3,12 +3,12 @@
 use crate::frame::VIEW_FRAME;
 use crate::gpu::{Binding, Source, shader, source};
 use crate::light::{self, probe};
-use crate::transport::{self, grid};
+use crate::transport::{self, grid, shade};
 use std::collections::HashSet;
 
-source!(LIGHT = "light.wgsl", [light::SURFACE]);
+source!(LIGHT = "light.wgsl", [light::OVERCAST]);
 source!(REFLECTION = "reflection.wgsl", [probe::LOOKUP]);
-source!(TRANSPORT = "transport.wgsl", [transport::HAZE]);
+source!(TRANSPORT = "transport.wgsl", [transport::HAZE, shade::LOOKUP]);
 
 /// WGSL for `fn airlight_pack_depth(depth: f32, far: f32) -> vec4f`, which packs linear depth for
 /// [`Depth::Packed`](crate::Depth::Packed). It needs no bindings.
@@ -17,14 +17,14 @@ pub const PACK_DEPTH_WGSL: &str = include_str!("pack_depth.wgsl");
 /// Where the library's data sits among a host's bindings, and which functions the host wants.
 ///
 /// The library claims no group. It takes up to [`HostBindings::COUNT`] binding numbers from `first_binding` on: one
-/// uniform buffer, one sampler and four textures. Positions are relative to the camera, in the host's axes and
+/// uniform buffer, one sampler and five textures. Positions are relative to the camera, in the host's axes and
 /// units. Light comes back pre-exposed. All functions work in any shader stage.
 ///
 /// | part | functions | textures |
 /// |---|---|---|
 /// | light | `airlight_sun_direction()`, `airlight_sunlight(position)`, `airlight_sun_transmittance(position)`, `airlight_moon_direction()`, `airlight_moonlight(position)`, `airlight_sky_irradiance(position, normal)` | 2 |
 /// | reflection | `airlight_reflection(direction, roughness)` | 1 |
-/// | transport | `airlight_transport(position)`, whose result goes to `airlight_apply(transport, color)`, `airlight_inscatter(transport)` or `airlight_transmittance(transport)` | 1 |
+/// | transport | `airlight_transport(position)`, whose result goes to `airlight_apply(transport, color)`, `airlight_inscatter(transport)` or `airlight_transmittance(transport)` | 2 |
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct HostBindings {
@@ -36,7 +36,7 @@ pub struct HostBindings {
     pub light: bool,
     /// The sky probe.
     pub reflection: bool,
-    /// Air and fog in front of a point, for transparents.
+    /// Air, fog and clouds in front of a point, for transparents. Clouds are there after `composite`.
     pub transport: bool,
     /// The WGSL name of one of the host's samplers, to use in place of the library's. It must be linear and clamp
     /// to the edge.
@@ -45,7 +45,7 @@ pub struct HostBindings {
 
 impl HostBindings {
     /// How many binding numbers the library may use. This will not grow.
-    pub const COUNT: u32 = 6;
+    pub const COUNT: u32 = 7;
 
     /// Every part, with the library's own sampler.
     pub fn new(group: u32, first_binding: u32) -> Self {
@@ -93,9 +93,10 @@ impl HostBindings {
             (true, Binding::Uniform(VIEW_FRAME)),
             (self.sampler.is_none(), Binding::Sampler),
             (self.light, Binding::Read(light::TABLES)),
-            (self.light, Binding::Read(light::FIELD)),
+            (self.light, Binding::Read(light::shadow::FIELD)),
             (self.reflection, Binding::Read(probe::PROBE)),
             (self.transport, Binding::Read(grid::GRID)),
+            (self.transport, Binding::Read(shade::SHADE)),
         ];
         let numbered = slots.into_iter().zip(0..);
         numbered.filter(|(slot, _)| slot.0).map(|(slot, at)| (self.first_binding.saturating_add(at), slot.1)).collect()

@@ -1,8 +1,10 @@
 //! A frame as plain commands. Effects record these and never name wgpu; `mounted` runs them.
 
+mod pending;
 pub mod shader;
 pub mod uniform;
 
+pub use pending::{Delivery, Pending};
 pub use shader::Source;
 pub(crate) use shader::source;
 pub(crate) use uniform::uniform;
@@ -21,13 +23,36 @@ pub enum Dimension {
     D3,
 }
 
-/// One of the library's `rgba16float` textures. Shaders read it as `name` and write it as `name_out`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Format {
+    Half,
+    Bytes,
+    /// Only for uploads: compute cannot write it.
+    HalfRed,
+}
+
+/// One of the library's textures. Shaders read it as `name` and write it as `name_out`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Texture {
+    /// Tells it from others that take turns under the same name.
+    pub id: &'static str,
     pub name: &'static str,
     pub owner: Owner,
     pub dimension: Dimension,
+    pub format: Format,
     pub size: [u32; 3],
+}
+
+impl Texture {
+    pub const fn new(name: &'static str, owner: Owner, dimension: Dimension, size: [u32; 3]) -> Self {
+        Self { id: name, name, owner, dimension, format: Format::Half, size }
+    }
+}
+
+impl Format {
+    pub fn wgsl_name(self) -> &'static str {
+        if self == Self::Bytes { "rgba8unorm" } else { "rgba16float" }
+    }
 }
 
 /// One of the library's buffers, which shaders see as `name: wgsl_type`.
@@ -42,6 +67,11 @@ pub struct Buffer {
 impl Buffer {
     pub const fn of<T: Uniform>(name: &'static str, owner: Owner) -> Self {
         Self { name, owner, wgsl_type: T::WGSL_NAME, bytes: size_of::<T>() as u64 }
+    }
+
+    /// An empty list still gets room for one item, since an empty buffer cannot be bound.
+    pub fn list<T: Uniform>(name: &'static str, wgsl_type: &'static str, owner: Owner, items: &[T]) -> Self {
+        Self { name, owner, wgsl_type, bytes: size_of_val(items).max(size_of::<T>()) as u64 }
     }
 }
 
@@ -61,6 +91,8 @@ pub enum Binding {
     WriteBuffer(Buffer),
     /// `clamped`: linear, and clamped to the edge.
     Sampler,
+    /// `tiling`: linear, and repeating.
+    TilingSampler,
     Read(Texture),
     Write(Texture),
     /// Read through `load_color` or `load_depth`.
@@ -80,6 +112,8 @@ pub struct Pass {
     /// As profilers and timings show it.
     pub name: &'static str,
     pub source: &'static Source,
+    /// Supplies the functions that `source` leaves to its user.
+    pub variant: Option<&'static Source>,
     pub entry: &'static str,
     /// Compile-time switches, declared to the shader as `u32` constants.
     pub constants: Vec<(&'static str, u32)>,
@@ -88,7 +122,7 @@ pub struct Pass {
 
 impl Pass {
     pub fn new(name: &'static str, source: &'static Source, entry: &'static str, bindings: &[Binding]) -> Self {
-        Self { name, source, entry, constants: Vec::new(), bindings: bindings.to_vec() }
+        Self { name, source, variant: None, entry, constants: Vec::new(), bindings: bindings.to_vec() }
     }
 
     pub fn with(mut self, constant: &'static str, value: impl Into<u32>) -> Self {
@@ -108,6 +142,17 @@ pub enum Blend {
 
 #[derive(Debug, Clone)]
 pub enum Command {
+    /// Makes a texture that no pass writes.
+    Create(Texture),
+    UploadGrid {
+        texture: Texture,
+        slice: u32,
+        grid: crate::Grid,
+    },
+    ReadBack {
+        buffer: Buffer,
+        delivery: Delivery,
+    },
     Upload {
         buffer: Buffer,
         bytes: Vec<u8>,
@@ -159,15 +204,19 @@ pub struct Recording {
 
 impl Recording {
     pub fn upload<T: Uniform>(&mut self, buffer: Buffer, value: &T) {
-        self.commands.push(Command::Upload { buffer, bytes: bytemuck::bytes_of(value).to_vec() });
+        self.upload_list(buffer, std::slice::from_ref(value));
+    }
+
+    pub fn upload_list<T: Uniform>(&mut self, buffer: Buffer, items: &[T]) {
+        self.commands.push(Command::Upload { buffer, bytes: bytemuck::cast_slice(items).to_vec() });
     }
 
     pub fn dispatch(&mut self, pass: Pass, groups: [u32; 3]) {
         self.commands.push(Command::Dispatch { pass, groups });
     }
 
-    /// Runs a per-pixel pass into the host's target: as the compute entry point `store` where the target allows it,
-    /// and otherwise as the fragment entry point `draw`.
+    /// Runs a per-pixel pass into the host's target: as the compute entry point of `store` where the target allows
+    /// it, and otherwise as a draw.
     pub fn fill(&mut self, target: &HostImage, store: &'static Source, mut pass: Pass) {
         if let Some(format) = target.storage {
             pass.bindings.push(Binding::WriteHost { format });

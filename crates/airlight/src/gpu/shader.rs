@@ -52,7 +52,9 @@ pub fn constants(values: &[(&str, u32)]) -> String {
 impl Pass {
     pub fn wgsl(&self) -> String {
         let bindings = self.bindings.iter().zip(0..).map(|(binding, index)| binding.declare(0, index));
-        constants(&self.constants) + &bindings.collect::<String>() + &join(&[self.source])
+        constants(&self.constants)
+            + &bindings.collect::<String>()
+            + &join(&self.variant.into_iter().chain([self.source]).collect::<Vec<_>>())
     }
 }
 
@@ -74,13 +76,11 @@ impl Binding {
             Self::ReadBuffer(buffer) => format!("var<storage, read> {}: {}", buffer.name, buffer.wgsl_type),
             Self::WriteBuffer(buffer) => format!("var<storage, read_write> {}: {}", buffer.name, buffer.wgsl_type),
             Self::Sampler => "var clamped: sampler".to_owned(),
+            Self::TilingSampler => "var tiling: sampler".to_owned(),
             Self::Read(texture) => format!("var {}: texture_{}<f32>", texture.name, dimension(texture.dimension)),
             Self::Write(texture) => {
-                format!(
-                    "var {}_out: texture_storage_{}<rgba16float, write>",
-                    texture.name,
-                    dimension(texture.dimension)
-                )
+                let (dimension, format) = (dimension(texture.dimension), texture.format.wgsl_name());
+                format!("var {}_out: texture_storage_{dimension}<{format}, write>", texture.name)
             }
             Self::ReadHost { role, multisampled } => {
                 format!("var host_{}: texture_{}2d<f32>", role.name(), if multisampled { "multisampled_" } else { "" })

@@ -107,6 +107,14 @@ impl Bodies {
         1 + u32::from(moon > 0.0 && !outshone)
     }
 
+    /// The index of the light that clouds cast shadows from.
+    pub fn key(&self, environment: &Environment, place: Place) -> u32 {
+        // By then the sun has left the highest cloud in view, although twilight still outshines the moon.
+        const SUN_ADVANTAGE: f64 = 0.1;
+        let [sun, moon] = [self.sun, self.moon].map(|body| body.rough_irradiance(environment, place));
+        u32::from(moon > sun * SUN_ADVANTAGE && self.count(environment, place) > 1)
+    }
+
     pub fn night_uniform(&self, environment: &Environment, place: Place, pre_exposure: f64) -> NightUniform {
         let Environment { space, sky, .. } = environment;
         let stars = environment.stars.clone().unwrap_or_default();

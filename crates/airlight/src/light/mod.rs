@@ -2,8 +2,10 @@
 
 pub mod axes;
 pub mod bodies;
+pub mod cache;
 pub mod diffuse;
 pub mod probe;
+pub mod shadow;
 
 use crate::gpu::{Dimension, Owner, Texture, shader, source};
 use crate::media;
@@ -13,6 +15,10 @@ source!(LAYOUT = "layout.wgsl", [axes::AXES], [layout]);
 source!(DIRECT = "direct.wgsl", [media::SMOOTH, LAYOUT]);
 source!(DIFFUSE = "diffuse.wgsl", [DIRECT]);
 source!(SURFACE = "surface.wgsl", [DIFFUSE, crate::transport::eye::SITE]);
+source!(OVERCAST = "overcast.wgsl", [SURFACE, shadow::LOOKUP]);
+source!(SCATTERED = "scattered.wgsl", [media::detailed::COMMON, media::PHASE]);
+source!(IN_LAYERS = "in_layers.wgsl", [SCATTERED, media::detailed::LAYERS, shadow::LOOKUP]);
+source!(IN_BODIES = "in_bodies.wgsl", [SCATTERED, media::detailed::BODIES, cache::LOOKUP]);
 source!(CELESTIAL = "celestial.wgsl", [shader::MATH, shader::RANDOM, crate::frame::FRAME]);
 
 /// Directions of each diffuse table: angles from the light, and turns about it.
@@ -24,15 +30,8 @@ pub const DEPTH_RISES: u32 = 256;
 /// All tables that depend on the medium alone, per unit of light. Height runs along y.
 ///
 /// The first `SUN_ANGLES` slices hold three diffuse tables side by side; the last holds two of optical depth.
-pub const TABLES: Texture = Texture {
-    name: "tables",
-    owner: Owner::World,
-    dimension: Dimension::D3,
-    size: [3 * ANGLES * TURNS, HEIGHTS, SUN_ANGLES + 1],
-};
-
-/// Light that varies from place to place. Hosts bind it already, so that adding such light costs them no binding.
-pub const FIELD: Texture = Texture { name: "field", owner: Owner::World, dimension: Dimension::D3, size: [1; 3] };
+pub const TABLES: Texture =
+    Texture::new("tables", Owner::World, Dimension::D3, [3 * ANGLES * TURNS, HEIGHTS, SUN_ANGLES + 1]);
 
 fn layout() -> String {
     shader::constants(&[("ANGLES", ANGLES), ("TURNS", TURNS), ("DEPTH_RISES", DEPTH_RISES)])

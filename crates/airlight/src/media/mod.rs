@@ -1,5 +1,6 @@
 //! How dense the media are. They know nothing of light or of cameras.
 
+pub mod detailed;
 pub mod phase;
 
 use crate::frame::FRAME;
@@ -161,7 +162,7 @@ impl Medium {
         (1.0 - (height_m - self.ozone_center_m).abs() / self.ozone_half_width_m).max(0.0)
     }
 
-    fn extinction(&self, height_m: f64) -> DVec3 {
+    pub fn extinction(&self, height_m: f64) -> DVec3 {
         self.rayleigh_scattering * self.rayleigh.density(height_m)
             + (self.aerosol_scattering + self.aerosol_absorption) * self.aerosol.density(height_m)
             + self.ozone_absorption * self.ozone_density(height_m)

@@ -1,18 +1,23 @@
 //! Applies transport to the host's picture.
 
-use super::HAZE;
 use super::eye::{EQUIRECTANGULAR, Eye};
 use super::grid::GRID;
+use super::{HAZE, detail, shade};
 use crate::environment::choice;
 use crate::environment::range::within;
 use crate::frame::VIEW_FRAME;
 use crate::gpu::{
-    Binding, Blend, Buffer, Command, Encoding, HostImage, Owner, Pass, Recording, Role, shader, source, uniform,
+    Binding, Blend, Buffer, Command, Encoding, HostImage, Owner, Pass, Recording, Role, Texture, shader, source,
+    uniform,
 };
+use crate::media::detailed::Seen;
 use crate::{Depth, Error, light};
 
 source!(DEPTH = "depth.wgsl", [super::eye::SIGHT], [CompositeUniform::wgsl]);
 source!(PIXEL = "pixel.wgsl", [DEPTH, HAZE, light::CELESTIAL]);
+source!(CLEAR = "pixel_clear.wgsl", [DEPTH, HAZE]);
+source!(CLOUDY = "pixel_cloudy.wgsl", [DEPTH, detail::UPSAMPLE, shade::LOOKUP, shade::GROUND]);
+source!(GUIDES = "motion.wgsl", [DEPTH, detail::UPSAMPLE, shader::FULL_SCREEN]);
 source!(REPLACE = "composite_replace.wgsl", [PIXEL]);
 source!(STORE = "composite_store.wgsl", [REPLACE]);
 source!(DRAW = "composite_draw.wgsl", [REPLACE, shader::FULL_SCREEN]);
@@ -40,6 +45,22 @@ choice! {
         Transmittance,
         /// The light added on the way, the sky included.
         Inscatter,
+    }
+}
+
+/// What the host's TAA or upscaler can be told.
+#[derive(Debug, Clone, Copy)]
+pub enum Guide {
+    Motion,
+    Reactive,
+}
+
+impl Guide {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Motion => "motion",
+            Self::Reactive => "reactive",
+        }
     }
 }
 
@@ -73,7 +94,12 @@ pub struct CompositeJob {
 
 impl CompositeJob {
     /// `uploaded` is what the view's buffer holds.
-    pub fn record(&self, eye: &Eye, uploaded: &mut Option<CompositeUniform>) -> Result<Recording, Error> {
+    pub fn record(
+        &self,
+        eye: &Eye,
+        clouds: Option<(&detail::Plan, &Seen)>,
+        uploaded: &mut Option<CompositeUniform>,
+    ) -> Result<Recording, Error> {
         self.validate(eye)?;
         let mut recording = Recording::default();
         let inputs = self.uniform()?;
@@ -87,19 +113,51 @@ impl CompositeJob {
             Binding::Read(GRID),
             self.depth.read_as(Role::Depth),
         ];
+        if let Some((plan, seen)) = clouds {
+            plan.record(
+                &mut recording,
+                seen,
+                [Binding::Uniform(INPUTS), self.depth.read_as(Role::Depth)],
+                self.depth.samples,
+            );
+            bindings.extend(plan.result().into_iter().chain([shade::SHADE, light::shadow::FIELD]).map(Binding::Read));
+        }
+        let variant = Some(if clouds.is_some() { &CLOUDY } else { &CLEAR });
+        let pass =
+            |source, entry, bindings: &[Binding]| Pass { variant, ..Pass::new("composite", source, entry, bindings) };
         let per_sample = self.depth.samples > 1;
         if let Some(target) = &self.target {
             bindings.push(self.color.read_as(Role::Color));
             let entry = if target.samples > 1 { "draw_sample" } else { "draw" };
-            let pass = Pass::new("composite", &DRAW, entry, &bindings).with("SAMPLES", self.color.samples);
+            let pass = pass(&DRAW, entry, &bindings).with("SAMPLES", self.color.samples);
             recording.fill(target, &STORE, pass);
         } else {
             let entry = if per_sample { "blend_sample" } else { "blend" };
-            let draw = |blend| (Pass::new("composite", &BLEND, entry, &bindings).with("STAGE", blend as u32), blend);
+            let draw = |blend| (pass(&BLEND, entry, &bindings).with("STAGE", blend as u32), blend);
             recording
                 .commands
                 .push(Command::Draw { draws: [Blend::Multiply, Blend::Add, Blend::ReplaceColor].map(draw).into() });
         }
+        Ok(recording)
+    }
+
+    /// Follows `record`, whose uniform it reads.
+    pub fn record_guide(
+        &self,
+        guide: Guide,
+        target: &HostImage,
+        plan: Option<&detail::Plan>,
+    ) -> Result<Recording, Error> {
+        let mut recording = Recording::default();
+        let guides = Buffer::of::<CompositeUniform>("guides", Owner::View);
+        recording.upload(guides, &CompositeUniform { target_origin: target.origin, ..self.uniform()? });
+        let unused = |name| Texture { name, ..light::probe::PROBE };
+        let clouds = plan.map_or(["cloud_light", "cloud_depth"].map(unused), detail::Plan::result);
+        let uniforms = [VIEW_FRAME, INPUTS, guides].map(Binding::Uniform);
+        let textures = [GRID, clouds[0], clouds[1]].map(Binding::Read);
+        let bindings = [&uniforms[..], &textures, &[Binding::Sampler, self.depth.read_as(Role::Depth)]].concat();
+        let pass = Pass::new(guide.name(), &GUIDES, guide.name(), &bindings).with("CLOUDY", plan.is_some());
+        recording.commands.push(Command::Draw { draws: vec![(pass, Blend::Replace)] });
         Ok(recording)
     }
 

@@ -19,12 +19,8 @@ const SLICES: u32 = 32;
 /// For each light: four slabs of `SLICES`, and two slices for the ground.
 const LIGHT_SLICES: u32 = 4 * SLICES + 2;
 
-pub const GRID: Texture = Texture {
-    name: "smooth_grid",
-    owner: Owner::View,
-    dimension: Dimension::D3,
-    size: [COLUMNS, ROWS, SLICES + 2 * LIGHT_SLICES],
-};
+pub const GRID: Texture =
+    Texture::new("smooth_grid", Owner::View, Dimension::D3, [COLUMNS, ROWS, SLICES + 2 * LIGHT_SLICES]);
 
 fn sizes() -> String {
     shader::constants(&[("COLUMNS", COLUMNS), ("ROWS", ROWS), ("SLICES", SLICES), ("LIGHT_SLICES", LIGHT_SLICES)])

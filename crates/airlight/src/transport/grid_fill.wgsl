@@ -5,8 +5,9 @@ const AIR_SUBSTEPS = 2u;
 const LAST_SLICE = f32(SLICES - 1u);
 // After the four slabs of light.
 const AIR_DEPTH = 4u;
+const RAYLEIGH_DIRECT = 5u;
 
-var<workgroup> sums: array<array<array<vec3f, RAYS>, SLICES>, 5>;
+var<workgroup> sums: array<array<array<vec3f, RAYS>, SLICES>, 6>;
 
 // A path, and how one light stands to it.
 struct Lit {
@@ -64,6 +65,8 @@ fn arriving_at(lit: Lit, distance_m: f32) -> Arriving {
 struct AirStep {
     smooth_light: vec3f,
     aerosol_light: vec3f,
+    // A part of `smooth_light`.
+    rayleigh_light: vec3f,
     depth: vec3f,
 }
 
@@ -80,7 +83,9 @@ fn air_step(lit: Lit, slice: u32) -> AirStep {
         let through_fog = mix(1.0, exp(-fog_before) * decay_mean(max(fog_after - fog_before, 0.0)), frame.gameplay.fog_opacity);
         let weight = exp(-sum.depth) * decay_mean3(depth) * ((to_m - from_m) * through_fog);
         let diffuse = (air.rayleigh + air.aerosol) * diffuse_light(AIR_SOURCE, light.place);
-        sum.smooth_light += weight * (diffuse + air.rayleigh * light.direct * rayleigh_phase(lit.cosine));
+        let rayleigh = air.rayleigh * light.direct * rayleigh_phase(lit.cosine);
+        sum.smooth_light += weight * (diffuse + rayleigh);
+        sum.rayleigh_light += weight * rayleigh;
         sum.aerosol_light += weight * air.aerosol * light.direct;
         sum.depth += depth;
         from_m = to_m;
@@ -144,6 +149,7 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) group: 
     let air_before = exp(-sums[AIR_DEPTH][step - 1u][ray]) * counted;
     sums[AIR_SMOOTH][slice][ray] = air.smooth_light * air_before;
     sums[AEROSOL_DIRECT][slice][ray] = air.aerosol_light * air_before;
+    sums[RAYLEIGH_DIRECT][slice][ray] = air.rayleigh_light * air_before;
 
     let whole_fog_depth = fog_depth(lit.path.ray, lit.path.length_m);
     let fog_shares = vec2f(vec2u(step - 1u, step) * vec2u(step - 1u, step)) / (LAST_SLICE * LAST_SLICE);
@@ -158,7 +164,7 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) group: 
         sums[FOG_DIRECT][slice][ray] = weight * light.direct;
     }
     workgroupBarrier();
-    if slice < select(FOG_SMOOTH, AIR_DEPTH, foggy) {
+    if slice < select(FOG_SMOOTH, AIR_DEPTH, foggy) || slice == RAYLEIGH_DIRECT {
         accumulate(slice, ray);
     } else if slice >= SLICES - 2u {
         store_ground(id.xy, index, lit, slice - (SLICES - 2u));
@@ -167,7 +173,9 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) group: 
 
     let depth = sums[AIR_DEPTH][step][ray];
     let opacity = max(depth * decay_mean3(depth), vec3f(1e-30));
-    store_light(id.xy, slab_start(index, AIR_SMOOTH) + slice, sums[AIR_SMOOTH][step][ray] / opacity);
+    let direct_share = luminance(sums[RAYLEIGH_DIRECT][step][ray]) / max(luminance(sums[AIR_SMOOTH][step][ray]), 1e-30);
+    let smooth_light = min(sums[AIR_SMOOTH][step][ray] / opacity * GRID_GAIN, vec3f(HALF_MAX));
+    textureStore(smooth_grid_out, vec3u(id.xy, slab_start(index, AIR_SMOOTH) + slice), vec4f(smooth_light, direct_share));
     store_light(id.xy, slab_start(index, AEROSOL_DIRECT) + slice, sums[AEROSOL_DIRECT][step][ray] / opacity);
     if foggy {
         store_light(id.xy, slab_start(index, FOG_SMOOTH) + slice, sums[FOG_SMOOTH][step][ray] / fog_shares.y);

@@ -6,7 +6,8 @@
 const GRID_SIZE = vec3f(f32(COLUMNS), f32(ROWS), f32(SLICES + 2u * LIGHT_SLICES));
 
 // The first slab holds the air's mean extinction, and in alpha the logarithm of the whole path's fog depth.
-// Each light's slabs follow. The direct ones still lack their phase function.
+// Each light's slabs follow. The direct ones still lack their phase function. The air's smooth light has in alpha
+// the share of it that Rayleigh scattering took straight from the light.
 const AIR_SMOOTH = 0u;
 const AEROSOL_DIRECT = 1u;
 const FOG_SMOOTH = 2u;

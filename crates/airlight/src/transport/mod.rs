@@ -1,11 +1,15 @@
 //! Carries light along view rays: the pair of added light and transmittance, up to any distance.
 
 mod composite;
+pub mod detail;
 pub mod eye;
 pub mod gameplay;
 pub mod grid;
+pub mod query;
+pub mod shade;
 
-pub use composite::{Background, CompositeJob, CompositeUniform, Output};
+pub use composite::{Background, CompositeJob, CompositeUniform, DEPTH, Guide, Output};
+pub use query::Query;
 
 use crate::gpu::source;
 use crate::media;

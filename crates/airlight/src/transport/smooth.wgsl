@@ -61,14 +61,32 @@ fn reach_of(sight: Sight, course: Course, distance_m: f32, end: u32) -> Reach {
     return Reach(ray, to_m - from_m, from_m, to_m);
 }
 
-fn carry(sight: Sight, distance_m: f32, end: u32) -> Transport {
+// Transport through the smooth media alone, without the ground.
+struct Carried {
+    light: vec3f,
+    transmittance: vec3f,
+    // The part of the light that was scattered straight from sun or moon.
+    direct: vec3f,
+    // How far the planet's ground is, for a backdrop that ends on it. Otherwise 0.
+    ground_m: f32,
+}
+
+fn meets_ground(course: Course) -> bool {
+    return course.path.ends_on_ground && frame.medium.planet != 0u;
+}
+
+fn ground_distance(course: Course) -> f32 {
+    return course.start_m + course.path.start_m + course.path.length_m;
+}
+
+fn carry(sight: Sight, distance_m: f32, end: u32) -> Carried {
     let course = course_of(sight);
     let reach = reach_of(sight, course, distance_m, end);
     let depth = fog_depth(reach.ray, reach.length_m);
     let true_opacity = depth * decay_mean(depth);
     let fog_transmittance = mix(1.0, exp(-depth), frame.gameplay.fog_opacity);
     if frame.medium.lit == 0u {
-        return Transport(vec3f(0.0), vec3f(fog_transmittance));
+        return Carried(vec3f(0.0), vec3f(fog_transmittance), vec3f(0.0), 0.0);
     }
 
     let air_z = node_texel(distance_slice(course.path, reach.to_m), SLICES);
@@ -86,35 +104,52 @@ fn carry(sight: Sight, distance_m: f32, end: u32) -> Transport {
         lit_depth *= mix(seen, 1.0, course.path.length_m / reach.to_m);
     }
     let air_weight = lit_depth * decay_mean3(lit_depth);
-    var transmittance = exp(-air_depth) * fog_transmittance;
-    let on_ground = end == TO_BACKDROP && course.path.ends_on_ground && frame.medium.planet != 0u;
 
     var light = vec3f(0.0);
+    var direct = vec3f(0.0);
     for (var index = 0u; index < frame.eye.light_count; index++) {
         let texel = grid_texel(sight, course, index);
         let cosine = dot(sight.direction, frame.lights[index].direction);
-        var sum = air_weight * (read_light(texel, index, AIR_SMOOTH, air_z)
-            + read_light(texel, index, AEROSOL_DIRECT, air_z) * cornette_shanks(frame.medium.aerosol_g, cosine));
+        let air = read_grid(texel, f32(slab_start(index, AIR_SMOOTH)) + air_z);
+        var even = air_weight * air.rgb;
+        let by_rayleigh = even * air.a;
+        var peaked = air_weight * read_light(texel, index, AEROSOL_DIRECT, air_z) * cornette_shanks(frame.medium.aerosol_g, cosine);
         if true_opacity > 1e-7 {
-            sum += fog_weight * (read_light(texel, index, FOG_SMOOTH, fog_z)
-                + read_light(texel, index, FOG_DIRECT, fog_z) * henyey_greenstein(frame.medium.fog_g, cosine));
+            even += fog_weight * read_light(texel, index, FOG_SMOOTH, fog_z);
+            peaked += fog_weight * read_light(texel, index, FOG_DIRECT, fog_z) * henyey_greenstein(frame.medium.fog_g, cosine);
         }
-        if on_ground {
-            sum += transmittance * read_light(texel, index, GROUND, node_texel(1.0, 2u));
-        }
-        light += sum * (frame.lights[index].irradiance / GRID_GAIN);
+        light += (even + peaked) * (frame.lights[index].irradiance / GRID_GAIN);
+        direct += (by_rayleigh + peaked) * (frame.lights[index].irradiance / GRID_GAIN);
     }
-
     let glowing = air_weight * fog_transmittance + fog_weight * frame.medium.fog_albedo * frame.axes.glow_reach;
     light += frame.night.glow * GLOW_SCATTERED * glowing;
-    if on_ground {
-        light += transmittance * frame.medium.ground_albedo * frame.night.glow * frame.axes.glow_reach;
-        transmittance = vec3f(0.0);
-    }
-    return Transport(light, transmittance);
+    let ground_m = select(0.0, max(ground_distance(course), 1e-6), end == TO_BACKDROP && meets_ground(course));
+    return Carried(light, exp(-air_depth) * fog_transmittance, direct, ground_m);
 }
 
-// The sky or the planet's ground, with the transmittance for what lies beyond the atmosphere.
+// `sunlit` runs from 0 in shadow to 1 in the open.
+fn ground_radiance(sight: Sight, course: Course, sunlit: f32) -> vec3f {
+    var radiance = frame.medium.ground_albedo * frame.night.glow * frame.axes.glow_reach;
+    for (var index = 0u; index < frame.eye.light_count; index++) {
+        let light = read_light(grid_texel(sight, course, index), index, GROUND, node_texel(sunlit, 2u));
+        radiance += light * (frame.lights[index].irradiance / GRID_GAIN);
+    }
+    return radiance;
+}
+
+fn over_ground(sight: Sight, air: Transport) -> Transport {
+    return Transport(air.light + air.transmittance * ground_radiance(sight, course_of(sight), 1.0), vec3f(0.0));
+}
+
+// The clear sky or the planet's ground, with the transmittance for what lies beyond the atmosphere.
 fn backdrop(sight: Sight) -> Transport {
-    return carry(sight, 0.0, TO_BACKDROP);
+    return clear_air(sight, 0.0, TO_BACKDROP);
+}
+
+fn clear_air(sight: Sight, distance_m: f32, end: u32) -> Transport {
+    let air = carry(sight, distance_m, end);
+    if air.ground_m > 0.0 {
+        return over_ground(sight, Transport(air.light, air.transmittance));
+    }
+    return Transport(air.light, air.transmittance);
 }

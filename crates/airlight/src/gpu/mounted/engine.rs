@@ -3,7 +3,7 @@
 use super::pipelines::{Attachment, Pipelines};
 use super::resources::Resources;
 use super::timing::Timer;
-use super::{Image, wgpu};
+use super::{Image, transfer, wgpu};
 use crate::gpu::{Binding, Blend, Command, Owner, Pass, Recording, Role};
 use std::collections::HashMap;
 
@@ -16,6 +16,7 @@ const BIND_GROUP_CALLS: u64 = 24;
 pub struct Engine {
     device: wgpu::Device,
     sampler: wgpu::Sampler,
+    tiling_sampler: wgpu::Sampler,
     pipelines: Pipelines,
     staging: wgpu::util::StagingBelt,
     pub timer: Option<Timer>,
@@ -39,6 +40,7 @@ impl Store {
 enum Bound {
     Buffer(wgpu::Buffer),
     Sampler,
+    TilingSampler,
     Texture(wgpu::TextureView),
     Host { texture: wgpu::Texture, layer: u32 },
 }
@@ -68,6 +70,7 @@ impl Call<'_> {
                 Bound::Buffer(self.resources(buffer.owner).buffer(buffer).clone())
             }
             Binding::Sampler => Bound::Sampler,
+            Binding::TilingSampler => Bound::TilingSampler,
             Binding::Read(texture) | Binding::Write(texture) => {
                 Bound::Texture(self.resources(texture.owner).texture(texture).clone())
             }
@@ -82,6 +85,7 @@ impl Engine {
         Self {
             device: device.clone(),
             sampler: sampler.clone(),
+            tiling_sampler: linear_sampler(device, wgpu::AddressMode::Repeat),
             pipelines: Pipelines::default(),
             staging: wgpu::util::StagingBelt::new(device.clone(), STAGING_CHUNK_BYTES),
             timer: None,
@@ -99,6 +103,19 @@ impl Engine {
                     let Some(size) = wgpu::BufferSize::new(bytes.len() as u64) else { continue };
                     let target = call.store.resources.buffer(buffer);
                     self.staging.write_buffer(encoder, target, 0, size).copy_from_slice(bytes);
+                }
+                Command::Create(texture) => call.store.resources.provide(&self.device, &Binding::Read(*texture)),
+                Command::UploadGrid { texture, slice, grid } => {
+                    transfer::upload_grid(
+                        &self.device,
+                        encoder,
+                        call.store.resources.texture(texture).texture(),
+                        *slice,
+                        grid,
+                    );
+                }
+                Command::ReadBack { buffer, delivery } => {
+                    transfer::read_back(&self.device, encoder, call.store.resources.buffer(buffer), delivery.clone());
                 }
                 Command::Dispatch { pass, .. } => self.dispatch(encoder, pass.name, commands, &mut call),
                 Command::Draw { draws } => self.draw(encoder, draws, &mut call),
@@ -174,6 +191,7 @@ impl Engine {
                 let resource = match (bound, view) {
                     (Bound::Buffer(buffer), _) => buffer.as_entire_binding(),
                     (Bound::Texture(view), _) | (_, Some(view)) => wgpu::BindingResource::TextureView(view),
+                    (Bound::TilingSampler, _) => wgpu::BindingResource::Sampler(&self.tiling_sampler),
                     _ => wgpu::BindingResource::Sampler(&self.sampler),
                 };
                 wgpu::BindGroupEntry { binding, resource }
@@ -191,6 +209,18 @@ impl Engine {
         *used = call.store.calls;
         group.clone()
     }
+}
+
+pub fn linear_sampler(device: &wgpu::Device, address_mode: wgpu::AddressMode) -> wgpu::Sampler {
+    device.create_sampler(&wgpu::SamplerDescriptor {
+        label: Some("airlight"),
+        address_mode_u: address_mode,
+        address_mode_v: address_mode,
+        address_mode_w: address_mode,
+        mag_filter: wgpu::FilterMode::Linear,
+        min_filter: wgpu::FilterMode::Linear,
+        ..Default::default()
+    })
 }
 
 fn host_view(bound: &Bound) -> Option<wgpu::TextureView> {

@@ -97,6 +97,36 @@ impl<'a> Image<'a> {
         Ok(image)
     }
 
+    /// Checks that it can take motion vectors or a mask.
+    pub(super) fn check_guide(&self, role: &'static str, depth: &Self) -> Result<HostImage, Error> {
+        let image = self.describe(role)?;
+        let format = self.texture.format();
+        let signed =
+            matches!(format, Format::Rg16Float | Format::Rg32Float | Format::Rgba16Float | Format::Rgba32Float);
+        if !self.holds_reals() || (role == "motion" && !signed) {
+            return Err(Error::texture(
+                role,
+                format!("is {format:?}"),
+                "use Rg16Float for motion and R8Unorm for a mask",
+            ));
+        }
+        if !self.texture.usage().contains(Usages::RENDER_ATTACHMENT) || self.texture == depth.texture {
+            return Err(Error::texture(
+                role,
+                "cannot be drawn into",
+                "give a texture of its own with TextureUsages::RENDER_ATTACHMENT",
+            ));
+        }
+        if image.size != depth.size {
+            return Err(Error::texture(
+                role,
+                format!("has a viewport of {:?}", image.size),
+                "give it the size of the depth",
+            ));
+        }
+        Ok(image)
+    }
+
     fn holds_reals(&self) -> bool {
         matches!(self.texture.format().sample_type(None, None), Some(wgpu::TextureSampleType::Float { .. }))
     }

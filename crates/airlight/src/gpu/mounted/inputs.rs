@@ -1,7 +1,7 @@
 //! The arguments of the frame calls. Each can grow without breaking its callers.
 
 use super::Image;
-use crate::{Background, Camera, Depth, Environment, Output, PostSettings};
+use crate::{Background, Camera, Depth, Environment, Output, PostSettings, Quality};
 
 /// Arguments of [`Renderer::prepare`](super::Renderer::prepare).
 #[derive(Debug, Clone)]
@@ -13,18 +13,26 @@ pub struct Prepare<'a> {
     pub size: [u32; 2],
     /// Whether to keep the sky probe current. Only `airlight_reflection` reads it. On by default.
     pub probe: bool,
+    /// How much work clouds may take.
+    pub quality: Quality,
 }
 
 impl<'a> Prepare<'a> {
     /// A view of `size` pixels through `camera`.
     pub fn new(camera: &'a Camera, size: [u32; 2]) -> Self {
-        Self { camera, size, probe: true }
+        Self { camera, size, probe: true, quality: Quality::default() }
     }
 
     /// Sets [`Prepare::probe`].
     #[must_use]
     pub fn with_probe(self, probe: bool) -> Self {
         Self { probe, ..self }
+    }
+
+    /// Sets [`Prepare::quality`].
+    #[must_use]
+    pub fn with_quality(self, quality: Quality) -> Self {
+        Self { quality, ..self }
     }
 }
 
@@ -51,6 +59,13 @@ pub struct Composite<'a> {
     pub coverage: bool,
     /// What is written. Anything but the picture needs a `target`.
     pub output: Output,
+    /// The host's motion vectors, to be overwritten where sky or cloud is what shows. Red and green get this frame's
+    /// place less the last frame's, without jitter, as shares of the viewport with y down. Needs a float format with
+    /// `RENDER_ATTACHMENT`.
+    pub motion: Option<Image<'a>>,
+    /// The host's reactive mask, to be overwritten under sky and cloud: 0 where history can be trusted, and up to 0.6
+    /// where something shows through a cloud. Needs `RENDER_ATTACHMENT`.
+    pub reactive: Option<Image<'a>>,
 }
 
 impl<'a> Composite<'a> {
@@ -64,6 +79,8 @@ impl<'a> Composite<'a> {
             background: Background::default(),
             coverage: false,
             output: Output::default(),
+            motion: None,
+            reactive: None,
         }
     }
 
@@ -89,6 +106,18 @@ impl<'a> Composite<'a> {
     #[must_use]
     pub fn with_output(self, output: Output) -> Self {
         Self { output, ..self }
+    }
+
+    /// Sets [`Composite::motion`].
+    #[must_use]
+    pub fn with_motion(self, motion: impl Into<Image<'a>>) -> Self {
+        Self { motion: Some(motion.into()), ..self }
+    }
+
+    /// Sets [`Composite::reactive`].
+    #[must_use]
+    pub fn with_reactive(self, reactive: impl Into<Image<'a>>) -> Self {
+        Self { reactive: Some(reactive.into()), ..self }
     }
 }
 
@@ -135,6 +164,8 @@ pub struct Frame<'a> {
     pub time: f64,
     /// This frame's camera.
     pub camera: &'a Camera,
+    /// How much work clouds may take.
+    pub quality: Quality,
     /// The host's picture.
     pub composite: Composite<'a>,
     /// Where the tone-mapped picture goes. Without it `post` is not run.
@@ -146,13 +177,27 @@ pub struct Frame<'a> {
 impl<'a> Frame<'a> {
     /// A frame at time 0, with no tone mapping.
     pub fn new(environment: &'a Environment, camera: &'a Camera, composite: Composite<'a>) -> Self {
-        Self { environment, time: 0.0, camera, composite, post_target: None, post_settings: PostSettings::default() }
+        Self {
+            environment,
+            time: 0.0,
+            camera,
+            quality: Quality::default(),
+            composite,
+            post_target: None,
+            post_settings: PostSettings::default(),
+        }
     }
 
     /// Sets [`Frame::time`].
     #[must_use]
     pub fn with_time(self, time: f64) -> Self {
         Self { time, ..self }
+    }
+
+    /// Sets [`Frame::quality`].
+    #[must_use]
+    pub fn with_quality(self, quality: Quality) -> Self {
+        Self { quality, ..self }
     }
 
     /// Sets [`Frame::post_target`].

@@ -10,7 +10,9 @@ mod renderer;
 mod resources;
 mod state;
 mod timing;
+mod transfer;
 
+pub use crate::gpu::Pending;
 pub use image::Image;
 pub use inputs::{Composite, Frame, Post, Prepare};
 pub use renderer::Renderer;

@@ -1,5 +1,6 @@
 //! Compiles each pass the first time that it is used.
 
+use super::resources::texture_format;
 use super::wgpu;
 use crate::gpu::{Binding, Blend, Dimension, Pass, Source};
 use std::collections::HashMap;
@@ -13,7 +14,7 @@ pub struct Attachment {
 
 #[derive(Debug, PartialEq, Eq, Hash)]
 struct Key {
-    source: usize,
+    sources: [Option<usize>; 2],
     entry: &'static str,
     constants: Vec<(&'static str, u32)>,
     bindings: Vec<wgpu::BindingType>,
@@ -23,7 +24,7 @@ struct Key {
 impl Key {
     fn new(pass: &Pass, attachment: Option<Attachment>) -> Self {
         Self {
-            source: std::ptr::from_ref::<Source>(pass.source).addr(),
+            sources: [Some(pass.source), pass.variant].map(|source| Some(std::ptr::from_ref::<Source>(source?).addr())),
             entry: pass.entry,
             constants: pass.constants.clone(),
             bindings: pass.bindings.iter().map(binding_type).collect(),
@@ -150,9 +151,9 @@ fn binding_type(binding: &Binding) -> wgpu::BindingType {
         Binding::Uniform(_) => buffer(wgpu::BufferBindingType::Uniform),
         Binding::ReadBuffer(_) => buffer(wgpu::BufferBindingType::Storage { read_only: true }),
         Binding::WriteBuffer(_) => buffer(wgpu::BufferBindingType::Storage { read_only: false }),
-        Binding::Sampler => wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering),
+        Binding::Sampler | Binding::TilingSampler => wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering),
         Binding::Read(texture) => sampled(texture.dimension, true, false),
-        Binding::Write(texture) => storage(texture.dimension, wgpu::TextureFormat::Rgba16Float),
+        Binding::Write(texture) => storage(texture.dimension, texture_format(texture.format)),
         Binding::ReadHost { multisampled, .. } => sampled(Dimension::D2, false, multisampled),
         Binding::WriteHost { format: "rgba32float" } => storage(Dimension::D2, wgpu::TextureFormat::Rgba32Float),
         Binding::WriteHost { format: "rgba8unorm" } => storage(Dimension::D2, wgpu::TextureFormat::Rgba8Unorm),

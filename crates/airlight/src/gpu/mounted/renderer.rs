@@ -1,13 +1,14 @@
 //! The frame calls: each checks its inputs, has `frame` plan the passes, and runs them.
 
-use super::engine::{Call, Engine};
+use super::engine::{Call, Engine, linear_sampler};
 use super::pipelines::layout_entry;
 use super::timing::Timer;
 use super::{Composite, Frame, Image, Post, Prepare, Timings, View, World, wgpu};
-use crate::gpu::{Recording, Role};
+use crate::gpu::{Pending, Recording, Role};
+use crate::media::detailed::noise;
 use crate::post::PostJob;
-use crate::transport::CompositeJob;
-use crate::{Depth, Environment, Error, HostBindings};
+use crate::transport::{CompositeJob, Guide};
+use crate::{Depth, Environment, Error, HostBindings, Noise, Query};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// The pipelines for one device, compiled on first use. One renderer serves any number of worlds and views.
@@ -37,12 +38,7 @@ impl Renderer {
             let missing = format!("a `{limit}` of {needs} (it has {has}); request `wgpu::Limits::default()`");
             return Err(Error::Unsupported { missing });
         }
-        let sampler = device.create_sampler(&wgpu::SamplerDescriptor {
-            label: Some("airlight"),
-            mag_filter: wgpu::FilterMode::Linear,
-            min_filter: wgpu::FilterMode::Linear,
-            ..Default::default()
-        });
+        let sampler = linear_sampler(device, wgpu::AddressMode::ClampToEdge);
         Ok(Self { device: device.clone(), engine: Mutex::new(Engine::new(device, &sampler)), sampler })
     }
 
@@ -69,7 +65,8 @@ impl Renderer {
         view: &mut View,
         prepare: &Prepare,
     ) -> Result<(), Error> {
-        let recording = view.state.prepare(&world.state, prepare.camera, prepare.size, prepare.probe)?;
+        let recording =
+            view.state.prepare(&world.state, prepare.camera, prepare.size, prepare.probe, &prepare.quality)?;
         self.run("prepare", encoder, &recording, Some(world), view, &[]);
         Ok(())
     }
@@ -82,11 +79,54 @@ impl Renderer {
         view: &mut View,
         composite: &Composite,
     ) -> Result<(), Error> {
-        let recording = view.state.composite(&self.composite_job(composite)?)?;
+        let mut guides = Vec::new();
+        for (guide, image) in [(Guide::Motion, &composite.motion), (Guide::Reactive, &composite.reactive)] {
+            let Some(image) = image else { continue };
+            guides.push((guide, image, image.check_guide(guide.name(), &composite.depth)?));
+        }
+        let job = self.composite_job(composite)?;
+        let recording = view.state.composite(&job)?;
         let target = composite.target.as_ref().unwrap_or(&composite.color);
         let images = [(Role::Color, &composite.color), (Role::Depth, &composite.depth), (Role::Target, target)];
         self.run("composite", encoder, &recording, Some(world), view, &images);
+        for (guide, image, described) in guides {
+            let recording = view.state.guide(&job, guide, &described)?;
+            self.run(
+                "composite",
+                encoder,
+                &recording,
+                Some(world),
+                view,
+                &[(Role::Depth, &composite.depth), (Role::Target, image)],
+            );
+        }
         Ok(())
+    }
+
+    /// Asks about the fog and clouds of `world` as `view` was last prepared for it. The answers come in the same order,
+    /// a frame or two later. They are most precise within 100 km of the view's camera.
+    pub fn query(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        world: &World,
+        view: &mut View,
+        queries: &[Query],
+    ) -> Result<Pending<Vec<f32>>, Error> {
+        let (recording, answers) = view.state.query(&world.state, queries)?;
+        self.run("query", encoder, &recording, Some(world), view, &[]);
+        Ok(answers)
+    }
+
+    /// Makes the noise that clouds are shaped with, for use elsewhere.
+    pub fn bake_noise(&self, encoder: &mut wgpu::CommandEncoder, world: &mut World) -> Pending<Noise> {
+        let mut recording = Recording::default();
+        let noise = noise::bake(&mut recording);
+        self.engine().run(
+            encoder,
+            &recording,
+            Call { name: "bake", store: &mut world.store, world: None, images: &[] },
+        );
+        noise
     }
 
     /// Exposes, tone-maps and dithers a picture of `view`.
@@ -109,7 +149,8 @@ impl Renderer {
         let composite = &frame.composite;
         composite.depth.check_readable("depth")?;
         self.update(encoder, world, frame.environment, frame.time)?;
-        self.prepare(encoder, world, view, &Prepare::new(frame.camera, composite.depth.size).with_probe(false))?;
+        let prepare = Prepare::new(frame.camera, composite.depth.size).with_probe(false);
+        self.prepare(encoder, world, view, &prepare.with_quality(frame.quality.clone()))?;
         self.composite(encoder, world, view, composite)?;
         let Some(target) = frame.post_target.clone() else { return Ok(()) };
         let source = composite.target.as_ref().unwrap_or(&composite.color).clone();

@@ -1,7 +1,7 @@
 //! The textures and buffers that one world or view owns, made on first use.
 
 use super::wgpu;
-use crate::gpu::{Binding, Buffer, Dimension, Owner, Texture};
+use crate::gpu::{Binding, Buffer, Dimension, Format, Owner, Texture};
 use std::collections::HashMap;
 
 #[derive(Debug)]
@@ -27,9 +27,12 @@ impl Resources {
             }
             Binding::Read(texture) | Binding::Write(texture)
                 if texture.owner == self.owner
-                    && self.textures.get(texture.name).is_none_or(|(made, _)| *made != texture) =>
+                    && self
+                        .textures
+                        .get(texture.id)
+                        .is_none_or(|(made, _)| (made.size, made.format) != (texture.size, texture.format)) =>
             {
-                self.textures.insert(texture.name, (texture, create_texture(device, &texture)));
+                self.textures.insert(texture.id, (texture, create_texture(device, &texture)));
             }
             _ => {}
         }
@@ -40,29 +43,49 @@ impl Resources {
     }
 
     pub fn texture(&self, texture: &Texture) -> &wgpu::TextureView {
-        &self.textures[texture.name].1
+        &self.textures[texture.id].1
     }
 
     pub fn bytes(&self) -> u64 {
         let texels = |texture: &Texture| texture.size.map(u64::from).iter().product::<u64>();
-        let textures = self.textures.values().map(|(texture, _)| texels(texture) * 8);
+        let textures = self.textures.values().map(|(texture, _)| texels(texture) * texel_bytes(texture.format));
         textures.chain(self.buffers.values().map(wgpu::Buffer::size)).sum()
     }
+}
+
+pub fn texture_format(format: Format) -> wgpu::TextureFormat {
+    match format {
+        Format::Half => wgpu::TextureFormat::Rgba16Float,
+        Format::Bytes => wgpu::TextureFormat::Rgba8Unorm,
+        Format::HalfRed => wgpu::TextureFormat::R16Float,
+    }
+}
+
+fn texel_bytes(format: Format) -> u64 {
+    texture_format(format).block_copy_size(None).map_or(0, u64::from)
 }
 
 fn create_buffer(device: &wgpu::Device, buffer: &Buffer) -> wgpu::Buffer {
     device.create_buffer(&wgpu::BufferDescriptor {
         label: Some(buffer.name),
         size: buffer.bytes,
-        usage: wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_DST,
+        usage: wgpu::BufferUsages::UNIFORM
+            | wgpu::BufferUsages::STORAGE
+            | wgpu::BufferUsages::COPY_DST
+            | wgpu::BufferUsages::COPY_SRC,
         mapped_at_creation: false,
     })
 }
 
 fn create_texture(device: &wgpu::Device, texture: &Texture) -> wgpu::TextureView {
     let [width, height, depth_or_array_layers] = texture.size;
+    let written = if texture.format == Format::HalfRed {
+        wgpu::TextureUsages::COPY_DST
+    } else {
+        wgpu::TextureUsages::STORAGE_BINDING
+    };
     let descriptor = wgpu::TextureDescriptor {
-        label: Some(texture.name),
+        label: Some(texture.id),
         size: wgpu::Extent3d { width, height, depth_or_array_layers },
         mip_level_count: 1,
         sample_count: 1,
@@ -70,8 +93,8 @@ fn create_texture(device: &wgpu::Device, texture: &Texture) -> wgpu::TextureView
             Dimension::D2 => wgpu::TextureDimension::D2,
             Dimension::D3 => wgpu::TextureDimension::D3,
         },
-        format: wgpu::TextureFormat::Rgba16Float,
-        usage: wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::STORAGE_BINDING,
+        format: texture_format(texture.format),
+        usage: wgpu::TextureUsages::TEXTURE_BINDING | written,
         view_formats: &[],
     };
     device.create_texture(&descriptor).create_view(&Default::default())

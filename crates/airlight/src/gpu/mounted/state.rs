@@ -61,6 +61,12 @@ impl View {
         self.state = ViewState::default();
     }
 
+    /// Whether more frames of the same scene would leave the picture as it is. Without clouds or volumes that is so at
+    /// once, and with them within 64 frames.
+    pub fn is_settled(&self) -> bool {
+        self.state.is_settled()
+    }
+
     /// The GPU memory that it holds.
     pub fn gpu_bytes(&self) -> u64 {
         self.store.resources.bytes()

@@ -40,12 +40,8 @@ const RADIANCE: Buffer = Buffer {
     bytes: 16 * (HEIGHTS * SUN_ANGLES * (ELEVATIONS * AZIMUTHS + 4)) as u64,
 };
 /// The last column holds irradiance on level ground.
-const SOURCE: Texture = Texture {
-    name: "round_source",
-    owner: Owner::World,
-    dimension: Dimension::D3,
-    size: [ROUND_ANGLES * ROUND_TURNS + 1, HEIGHTS, SUN_ANGLES],
-};
+const SOURCE: Texture =
+    Texture::new("round_source", Owner::World, Dimension::D3, [ROUND_ANGLES * ROUND_TURNS + 1, HEIGHTS, SUN_ANGLES]);
 
 fn sizes() -> String {
     shader::constants(&[

@@ -1,0 +1,152 @@
+//! Cloud layers: their drift through time, and the numbers that give each kind its shape.
+
+use super::atlas::Atlas;
+use super::{Optics, noise};
+use crate::gpu::uniform;
+use crate::{CloudKind, CloudLayer, Space};
+use glam::{DVec2, DVec3, Vec3};
+
+/// The noise has four large cells across a tile.
+const CELLS_PER_TILE: f64 = 4.0;
+/// The tile that coverage varies over, against the tile of the clouds themselves.
+const REGION_TILES: f64 = 13.7;
+/// How much cirrus is drawn out along the wind.
+const FIBRE_STRETCH: f64 = 7.0;
+
+uniform! {
+    LayerUniform {
+        optics: Optics,
+        /// Noise anchors: regions, cells, billows, and the detail that erodes them.
+        region: [f32; 4],
+        cells: [f32; 4],
+        billows: [f32; 4],
+        detail: [f32; 4],
+        /// Rows of the map from the ground below a point to the weather map.
+        map_u: [f32; 4],
+        map_v: [f32; 4],
+        /// Zero without a map.
+        map_size: Vec3,
+        map_slice: f32,
+        downwind: Vec3,
+        size_m: f32,
+        base_m: f32,
+        thickness_m: f32,
+        extinction: f32,
+        coverage: f32,
+        variation: f32,
+        /// Standard deviations of the cells from a cloud's edge to its full height.
+        span: f32,
+        /// How far one standard deviation of billows and of detail moves the surface.
+        billow_m: f32,
+        detail_m: f32,
+        /// The depth over which density rises at the top.
+        edge_m: f32,
+        /// 0 for a sheet that is lit from above, and 1 for heaps that are lit from all sides.
+        heaped: f32,
+        anvil: f32,
+        /// For cirrus, the share of a step along the wind that its noise ignores. 0 for all others.
+        fibrous: f32,
+    }
+}
+
+/// A layer, and how far it has come.
+#[derive(Debug, Clone)]
+pub struct Drift {
+    layer: CloudLayer,
+    /// East and north.
+    blown_m: DVec2,
+    risen_m: f64,
+}
+
+fn wind(layer: &CloudLayer) -> DVec2 {
+    let (east, north) = f64::from(layer.wind_direction).to_radians().sin_cos();
+    -DVec2::new(east, north) * f64::from(layer.wind_speed)
+}
+
+fn same_pattern(a: &CloudLayer, b: &CloudLayer) -> bool {
+    (&a.name, a.kind, a.seed, a.dimensions()[3]) == (&b.name, b.kind, b.seed, b.dimensions()[3])
+}
+
+impl Drift {
+    /// A layer that is new starts as if its wind had always blown. Layers with nothing in them are left out.
+    pub fn advance(earlier: &[Self], layers: &[CloudLayer], from_s: f64, to_s: f64) -> Vec<Self> {
+        let mut earlier: Vec<&Self> = earlier.iter().collect();
+        let mut advance = |layer: &CloudLayer| {
+            let named = |drift: &&Self| !layer.name.is_empty() && drift.layer.name == layer.name;
+            let found = earlier
+                .iter()
+                .position(|drift| same_pattern(&drift.layer, layer))
+                .or_else(|| earlier.iter().position(named));
+            let start = Self { layer: layer.clone(), blown_m: DVec2::ZERO, risen_m: 0.0 };
+            let (last, elapsed_s) = found.map_or((&start, to_s), |index| (earlier.remove(index), to_s - from_s));
+            Self {
+                layer: layer.clone(),
+                blown_m: last.blown_m + (wind(&last.layer) + wind(layer)) / 2.0 * elapsed_s,
+                risen_m: last.risen_m + f64::from(last.layer.evolution.midpoint(layer.evolution)) * elapsed_s,
+            }
+        };
+        layers.iter().filter(|layer| layer.coverage > 0.0 && layer.dimensions()[2] > 0.0).map(&mut advance).collect()
+    }
+
+    pub fn along(&self, space: &Space) -> DVec3 {
+        let DVec2 { x: east, y: north } = self.blown_m + DVec2::from(self.layer.offset);
+        DVec3::X * east + space.north() * north
+    }
+
+    /// `eye_m` is the camera, and `foot_m` the point at height 0 below it.
+    pub fn uniform(&self, space: &Space, floor_m: f64, [eye_m, foot_m]: [DVec3; 2], maps: &Atlas) -> LayerUniform {
+        let layer = &self.layer;
+        let [base_m, top_m, extinction, size_m] = layer.dimensions();
+        let thickness_m = top_m - base_m;
+        // Span, heapedness, anvil; the largest billow against the size, and the edge against the billow.
+        let [span, heaped, anvil, billow, edge] = match layer.kind {
+            CloudKind::Cumulus => [2.0, 1.0, 0.0, 0.2, 0.03],
+            CloudKind::Stratus => [1.3, 0.0, 0.0, 0.15, 0.3],
+            CloudKind::Stratocumulus => [2.2, 0.45, 0.0, 0.24, 0.1],
+            CloudKind::Cumulonimbus => [1.9, 1.0, 1.0, 0.13, 0.02],
+            CloudKind::Cirrus => [1.6, 0.0, 0.0, 0.25, 0.0],
+        };
+        let billow_m = size_m * billow;
+        let bulge_m = (0.15 * billow_m).min(0.08 * thickness_m) * layer.erosion;
+        let downwind = -space.toward(layer.wind_direction, 0.0);
+        let fibrous = if layer.kind == CloudKind::Cirrus { 1.0 - FIBRE_STRETCH.recip() } else { 0.0 };
+
+        let [eye_m, foot_m] = [eye_m, foot_m].map(|point| point - self.along(space));
+        let rising = if fibrous > 0.0 { foot_m - downwind * foot_m.dot(downwind) * fibrous } else { eye_m };
+        let anchor = |point_m: DVec3, rise: f64, cell_m: f32| {
+            let point_m = point_m - space.zenith() * (self.risen_m * rise);
+            noise::anchor(space, point_m, f64::from(cell_m) * CELLS_PER_TILE, layer.seed)
+        };
+        let map = layer.weather_map.as_ref().and_then(|map| Some((map, map.image.as_ref()?)));
+        let (map_slice, map_size) = map.map_or((0.0, Vec3::ZERO), |(_, image)| maps.place(image));
+        let map_row = |axis: usize, direction: DVec3, sign: f64| {
+            let (center, size) = map.map_or((0.0, 1.0), |(map, _)| (map.center[axis], map.size[axis] * sign));
+            (direction / size).extend(0.5 + (foot_m.dot(direction) - center) / size).as_vec4().into()
+        };
+        LayerUniform {
+            optics: Optics::new([1.0; 3], [layer.g, layer.back_g, layer.back_weight]),
+            region: anchor(foot_m, 0.5, size_m * REGION_TILES as f32),
+            cells: anchor(foot_m, 0.5, size_m),
+            billows: anchor(rising, 1.0, billow_m),
+            detail: anchor(rising, 1.3, billow_m * 0.19),
+            map_u: map_row(0, DVec3::X, 1.0),
+            map_v: map_row(1, space.north(), -1.0),
+            map_size,
+            map_slice,
+            downwind: downwind.as_vec3(),
+            size_m,
+            base_m: (f64::from(base_m) - floor_m) as f32,
+            thickness_m,
+            extinction,
+            coverage: map.map_or(1.0, |(_, image)| image.peak()) * layer.coverage,
+            variation: if map.is_some() { 0.0 } else { layer.variation },
+            span,
+            billow_m: if fibrous > 0.0 { layer.erosion } else { bulge_m },
+            detail_m: 0.22 * bulge_m,
+            edge_m: (edge * billow_m).min(0.25 * thickness_m),
+            heaped,
+            anvil,
+            fibrous: fibrous as f32,
+        }
+    }
+}

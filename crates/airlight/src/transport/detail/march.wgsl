@@ -1,0 +1,253 @@
+// One front-to-back march through all detailed media, with the air and fog before, inside and behind them.
+//
+// It integrates the transfer equation by parts: the light that a stretch adds is dimmed by the smooth media in front
+// of it, and the smooth media's own light up to there is kept in the share that the stretch hides. Stretches are
+// closed when the smooth media have changed noticeably, so near and far clouds each get their own haze.
+
+const STRETCHES = 3u;
+// The march stops when less than this much of the reduced medium's light would get through.
+const OPAQUE = 0.015;
+// Clouds further into a layer than this have sunk into the haze or below the horizon.
+const LAYER_REACH_M = 220e3;
+
+struct Stretch {
+    light: Scattered,
+    // The fall in reduced transmittance, and that times distance.
+    fall: f32,
+    moment_m: f32,
+}
+
+struct March {
+    sight: Sight,
+    cosine: f32,
+    jitter: f32,
+    // A pixel's width at distance 0, and its growth per metre.
+    footprint: vec2f,
+    // True and reduced optical depth so far.
+    depth: vec2f,
+}
+
+// What one step finds.
+struct Found {
+    // Each times extinction.
+    light: Scattered,
+    // True and reduced, per metre.
+    extinction: vec2f,
+    // The step that the media here need, and how far there is surely nothing.
+    stride_m: f32,
+    gap_m: f32,
+}
+
+fn plus(sum: Scattered, light: Scattered, weight: f32) -> Scattered {
+    return Scattered(sum.key + light.key * weight, sum.sky + light.sky * weight, sum.ground + light.ground * weight, sum.cached + light.cached * weight);
+}
+
+fn take(found: ptr<function, Found>, light: Scattered, optics: Optics, extinction: f32) {
+    (*found).light = plus((*found).light, light, extinction);
+    (*found).extinction += extinction * vec2f(1.0, 1.0 - optics.peak);
+}
+
+// `haste` lengthens steps. With `search`, only finds whether there is anything.
+fn meet_layers(march: March, distance_m: f32, haste: f32, search: bool, found: ptr<function, Found>) {
+    let point = aloft_at(march.sight.origin + march.sight.direction * distance_m);
+    let footprint_m = march.footprint.x + march.footprint.y * distance_m;
+    for (var index = 0u; index < media.layer_count; index++) {
+        let layer = media.layers[index];
+        let ahead_m = distance_to_layer(layer, point, march.sight.direction);
+        let crossing_m = layer.thickness_m / max(abs(dot(march.sight.direction, point.up)), 0.03);
+        var stride_m = haste * min(max(0.8 * layer.detail_m + 0.15 * layer.edge_m, 1.5 * footprint_m), crossing_m / 12.0);
+        if layer.fibrous > 0.0 {
+            stride_m = crossing_m / 3.0;
+        }
+        if ahead_m > 0.0 {
+            // Stop just inside, by a random part of a step.
+            (*found).gap_m = min((*found).gap_m, ahead_m * 1.0001 + stride_m * march.jitter + 0.01);
+            continue;
+        }
+        let threshold = cloud_threshold(layer, point.ground_m);
+        let sharpness = clamp(1.6 - 0.45 * log2(footprint_m * 8.0 / max(layer.detail_m, 0.01)), 0.4, 2.0);
+        var shape = Shape(0.0, 0.0, 0.5, 0.0);
+        var extinction: f32;
+        if layer.fibrous > 0.0 {
+            extinction = cirrus_extinction(layer, point, threshold);
+            (*found).gap_m = min((*found).gap_m, stride_m);
+        } else {
+            shape = layer_shape(layer, point, threshold);
+            extinction = shape_extinction(layer, point, shape, sharpness);
+            let clear_m = min(-0.8 * (shape.depth_m + layer.detail_m), 0.2 * layer.size_m);
+            (*found).gap_m = min((*found).gap_m, max(clear_m, select(1.0, 3.0, search) * stride_m));
+        }
+        if extinction <= 0.0 {
+            continue;
+        }
+        (*found).stride_m = min((*found).stride_m, stride_m);
+        if search && layer.fibrous == 0.0 {
+            (*found).extinction.x = -1.0;
+            return;
+        }
+        let glance = Glance(march.sight.direction, march.cosine, march.depth.x);
+        if layer.fibrous > 0.0 {
+            let through = extinction * layer.thickness_m * 0.4;
+            let light_depth = through / max(abs(dot(frame.lights[frame.shadows.key].direction, point.up)), 0.2);
+            let ambient = 0.5 * (1.0 - layer.optics.peak);
+            let key = direct_scattering(layer.optics, glance, light_depth) * (1.0 + 0.3 * light_depth);
+            take(found, Scattered(key, ambient, ambient, vec3f(0.0)), layer.optics, extinction);
+        } else {
+            let light_depth = layer_light_depth(layer, point, threshold, sharpness, march.jitter);
+            take(found, layer_scattering(layer, point, shape, light_depth, glance), layer.optics, extinction);
+        }
+    }
+}
+
+// The longest step from here that neither outruns a body's detail nor passes the start of one.
+fn body_stride(march: March, distance_m: f32, haste: f32) -> f32 {
+    var stride_m = NEVER;
+    for (var index = 0u; index < media.cluster_count; index++) {
+        let cluster = media.clusters[index];
+        let bounds = cluster_interval(cluster, march.sight.origin, march.sight.direction);
+        if bounds.x >= bounds.y || bounds.y <= distance_m {
+            continue;
+        }
+        for (var member = cluster.first_body; member < cluster.end_body; member++) {
+            let span = body_interval(bodies[member], march.sight.origin, march.sight.direction);
+            let own_m = bodies[member].stride_m * haste;
+            if span.x < span.y && span.y > distance_m {
+                stride_m = min(stride_m, max(span.x - distance_m, 0.0) + own_m);
+            }
+        }
+    }
+    return stride_m;
+}
+
+// Each body counts for the part of the step that it fills, so hard edges are exact.
+fn meet_bodies(march: March, distance_m: f32, length_m: f32, found: ptr<function, Found>) {
+    let start_m = march.sight.origin + march.sight.direction * distance_m;
+    for (var index = 0u; index < media.cluster_count; index++) {
+        let cluster = media.clusters[index];
+        let bounds = cluster_interval(cluster, start_m, march.sight.direction);
+        if max(bounds.x, 0.0) >= min(bounds.y, length_m) {
+            continue;
+        }
+        for (var member = cluster.first_body; member < cluster.end_body; member++) {
+            let body = bodies[member];
+            let span = clamp(body_interval(body, start_m, march.sight.direction), vec2f(0.0), vec2f(length_m));
+            let offset_m = start_m + march.sight.direction * mix(span.x, span.y, 0.1 + 0.8 * march.jitter);
+            if span.x >= span.y {
+                continue;
+            }
+            let extinction = body_extinction(body, offset_m) * (span.y - span.x) / length_m;
+            if extinction > 0.0 {
+                let glance = Glance(march.sight.direction, march.cosine, march.depth.x);
+                take(found, body_scattering(index, body.optics, offset_m, glance), body.optics, extinction);
+            }
+        }
+    }
+}
+
+// A stretch's light at the eye, with the smooth media's light in front of it.
+fn stretch_light(sight: Sight, stretch: Stretch) -> vec3f {
+    let distance_m = stretch.moment_m / stretch.fall;
+    let offset_m = sight.origin + sight.direction * distance_m;
+    let key = frame.lights[frame.shadows.key].irradiance * light_transmittance(frame.shadows.key, offset_m);
+    var light = stretch.light.key * key + stretch.light.cached;
+    if LAYERS != 0u {
+        let up = site_at(offset_m).up;
+        let ground = stretch.light.ground * ground_share(overcast_at(offset_m, -NEVER));
+        light += (stretch.light.sky * diffuse_irradiance(offset_m, up) + ground * diffuse_irradiance(offset_m, -up)) / PI;
+    }
+    let air = shaded_air(sight, distance_m, TO_SURFACE);
+    return light * air.transmittance + air.light * stretch.fall;
+}
+
+// `limit_m` is where the host's geometry ends the ray, or NEVER.
+fn march_detail(sight: Sight, limit_m: f32, footprint: vec2f, jitter: f32) -> Detail {
+    var march = March(sight, dot(sight.direction, frame.lights[frame.shadows.key].direction), jitter, footprint, vec2f(0.0));
+    let course = course_of(sight);
+    let grounded = limit_m >= NEVER && course.path.ends_on_ground && frame.medium.planet != 0u;
+    let end_m = min(select(limit_m, course.start_m + course.path.start_m + course.path.length_m, grounded), 1e10);
+    var distance_m = select(max(frame.eye.media_start_m * sight.stretch, 0.0), course.start_m, sight.parallel);
+
+    var stretches: array<Stretch, STRETCHES>;
+    var closed = 0u;
+    var stretch = Stretch();
+    var stretch_end_m = 0.0;
+    // Of the true medium: the first two moments of where light is stopped, about the first hit.
+    var first_m = 0.0;
+    var moments = vec2f(0.0);
+    // Empty space is crossed in long steps. On a hit the march backs up to here, and goes on in short ones.
+    var last_clear_m = distance_m;
+    var careful_until_m = distance_m;
+    var layers_from_m = NEVER;
+    let budget = STEPS + 192u * BODIES;
+    for (var count = 0u; count < budget && distance_m < end_m; count++) {
+        // Steps lengthen deep in a cloud, where little is seen, and as they run out.
+        let spent = f32(count) / f32(budget);
+        let haste = detail.stride * (1.0 + 0.8 * march.depth.y) * (1.0 + 24.0 * spent * spent * spent * spent);
+        var found = Found(Scattered(), vec2f(0.0), NEVER, NEVER);
+        let search = distance_m > careful_until_m;
+        if LAYERS != 0u && distance_m < layers_from_m + LAYER_REACH_M {
+            meet_layers(march, distance_m, haste, search, &found);
+            layers_from_m = min(layers_from_m, distance_m + found.gap_m);
+        }
+        if found.extinction.x < 0.0 {
+            careful_until_m = distance_m + found.stride_m;
+            distance_m = min(distance_m, max(last_clear_m + found.stride_m * jitter, distance_m - found.stride_m * (2.0 + jitter)));
+            continue;
+        }
+        var length_m = min(min(found.stride_m, found.gap_m), end_m - distance_m);
+        if BODIES != 0u {
+            length_m = min(length_m, body_stride(march, distance_m, haste));
+            meet_bodies(march, distance_m, length_m, &found);
+        }
+        last_clear_m = distance_m;
+        if found.extinction.x > 0.0 {
+            let depth = found.extinction * length_m;
+            let before = exp(-march.depth);
+            let falls = before * depth * vec2f(decay_mean(depth.x), decay_mean(depth.y));
+            // A step that runs up to a body holds it only at its far end.
+            let filled_m = select(length_m, min(length_m, 2.0 * body_stride(march, distance_m + 0.999 * length_m, haste)), BODIES != 0u);
+            let middle_m = distance_m + length_m - filled_m * (1.0 - 0.5 * decay_mean(0.3 * depth.x));
+            if march.depth.x == 0.0 {
+                first_m = middle_m;
+            }
+            if middle_m > stretch_end_m && closed + 1u < STRETCHES {
+                if stretch.fall > 0.0 {
+                    stretches[closed] = stretch;
+                    closed++;
+                    stretch = Stretch();
+                }
+                stretch_end_m = 1.2 * middle_m + detail.stretch_m;
+            }
+            stretch = Stretch(plus(stretch.light, found.light, falls.y / found.extinction.y), stretch.fall + falls.y, stretch.moment_m + falls.y * middle_m);
+            moments += falls.x * vec2f(1.0, middle_m - first_m) * (middle_m - first_m);
+            march.depth += depth;
+            last_clear_m += length_m;
+            careful_until_m = max(careful_until_m, distance_m + 2.5 * length_m);
+            if exp(-march.depth.y) < OPAQUE {
+                break;
+            }
+        }
+        distance_m += max(length_m, 1e-6 * abs(distance_m));
+    }
+    if stretch.fall <= 0.0 {
+        return Detail(vec3f(0.0), 1.0, vec2f(0.0));
+    }
+
+    stretches[closed] = stretch;
+    var light = vec3f(0.0);
+    for (var index = 0u; index <= closed; index++) {
+        light += stretch_light(sight, stretches[index]);
+    }
+    var through = exp(-march.depth);
+    if through.y < OPAQUE {
+        light /= 1.0 - through.y;
+        through = vec2f(0.0);
+    } else {
+        // What the reduced medium lets through and the true one does not is the background, blurred.
+        light += (through.y - through.x) * shaded_backdrop(sight).light;
+    }
+    let opacity = max(1.0 - through.x, 1e-9);
+    let mean = moments / opacity;
+    let spread_m = sqrt(max(mean.y - mean.x * mean.x, 0.0));
+    return Detail(min(light, vec3f(HALF_MAX)), through.x, vec2f(first_m + mean.x, spread_m) * (opacity * KILOMETRES_PER_METRE));
+}

@@ -1,0 +1,23 @@
+// The furthest of the host's surfaces under each marched pixel, in kilometres.
+
+@compute @workgroup_size(8, 8)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+    if any(id.xy >= detail.marched_size) {
+        return;
+    }
+    let width = f32(detail.spacing) * frame.eye.size / vec2f(detail.size);
+    let last = vec2u(frame.eye.size) - 1u;
+    let low = min(vec2u(vec2f(id.xy) * width), last);
+    let high = clamp(vec2u(vec2f(id.xy + 1u) * width), low + 1u, last + 1u);
+    let sight = sight_at_pixel(0.5 * vec2f(low + high));
+    var furthest = 0.0;
+    for (var y = low.y; y < high.y; y++) {
+        for (var x = low.x; x < high.x; x++) {
+            for (var index = 0u; index < SAMPLES; index++) {
+                let surface = surface_at(sight, vec2u(x, y), index);
+                furthest = max(furthest, select(surface.distance_m * KILOMETRES_PER_METRE, HALF_MAX, surface.background));
+            }
+        }
+    }
+    textureStore(reach_out, id.xy, vec4f(min(furthest, HALF_MAX)));
+}
