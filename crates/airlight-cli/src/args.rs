@@ -56,6 +56,9 @@ pub enum Command {
     /// Time each pass on the GPU
     #[command(after_help = BENCH_EXAMPLES)]
     Bench(BenchArgs),
+    /// Write a texture that the library makes to a file
+    #[command(subcommand, after_help = "Example:\n  airlight bake noise -o noise.npy")]
+    Bake(BakeArgs),
     /// Say where the sun and the moon stand at a date and place
     #[command(after_help = SUN_EXAMPLES)]
     Sun(SunArgs),
@@ -132,6 +135,16 @@ pub struct BenchArgs {
     pub blended: bool,
     #[command(flatten)]
     pub overrides: OverrideArgs,
+}
+
+#[derive(Subcommand)]
+pub enum BakeArgs {
+    /// The tiling 3D noise that shapes and erodes clouds
+    Noise {
+        /// A .npy array, or a .png or .exr sheet of slices
+        #[arg(short, long, value_name = "FILE")]
+        output: PathBuf,
+    },
 }
 
 #[derive(Args)]

@@ -5,12 +5,14 @@ use crate::{
     gpu::Gpu,
     plate::Plate,
     shot::Shot,
+    still::{self, LastAir},
 };
 use airlight::{
     Background, Depth, Output, PostSettings,
     wgpu30::{Composite, Frame, Post, Renderer, View, World},
 };
 use airlight_io::Picture;
+use airlight_stage::without_drift;
 use anyhow::Result;
 use wgpu::TextureFormat::{R32Float, Rgba8Unorm, Rgba32Float};
 
@@ -19,13 +21,20 @@ pub struct Compositor {
     renderer: Renderer,
     world: World,
     view: View,
+    last_air: LastAir,
 }
 
 impl Compositor {
     pub fn open() -> Result<Self> {
         let gpu = Gpu::open(wgpu::Features::empty())?;
         let renderer = Renderer::new(&gpu.device)?;
-        Ok(Self { gpu, world: World::new(&renderer), view: View::new(&renderer), renderer })
+        Ok(Self {
+            gpu,
+            world: World::new(&renderer),
+            view: View::new(&renderer),
+            renderer,
+            last_air: LastAir::default(),
+        })
     }
 
     /// The atmosphere over another renderer's picture.
@@ -49,14 +58,25 @@ impl Compositor {
             .with_coverage(plate.has_coverage())
             .with_background(background)
             .with_output(output);
-        let frame = Frame::new(&shot.scene.environment, &shot.camera, composite).with_time(shot.time_s);
+        let mut frame = Frame::new(&shot.scene.environment, &shot.camera, composite).with_time(shot.time_s);
+        frame.quality = shot.scene.quality.clone();
 
-        // A cold start, so that a frame is the same whichever came before it.
-        self.world.reset();
+        if self.last_air.changes_to(&shot.scene.environment) {
+            self.world.reset();
+        }
         self.view.reset();
         let mut encoder = self.gpu.encoder();
-        self.renderer.render(&mut encoder, &mut self.world, &mut self.view, &frame)?;
+        self.renderer.update(&mut encoder, &mut self.world, &without_drift(frame.environment), frame.time)?;
         self.gpu.run(encoder)?;
+
+        for _ in 0..still::MAX_FRAMES {
+            let mut encoder = self.gpu.encoder();
+            self.renderer.render(&mut encoder, &mut self.world, &mut self.view, &frame)?;
+            self.gpu.run(encoder)?;
+            if self.view.is_settled() {
+                break;
+            }
+        }
         Ok(shot.picture(self.gpu.download(&target)?))
     }
 

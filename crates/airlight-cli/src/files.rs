@@ -37,9 +37,12 @@ pub fn check_output(path: &Path) -> Result<OutputFormat> {
         Some("png") => OutputFormat::Png,
         _ => bail!("the output {} must end in .exr or .png", path.display()),
     };
+    check_writable(path).map(|()| format)
+}
+
+pub fn check_writable(path: &Path) -> Result<()> {
     ensure!(!path.is_dir(), "the output {} is a folder", path.display());
-    temporary_beside(path)?;
-    Ok(format)
+    temporary_beside(path).map(drop)
 }
 
 pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {

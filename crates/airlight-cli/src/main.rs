@@ -15,6 +15,7 @@ mod report;
 mod shot;
 mod size;
 mod source;
+mod still;
 mod traps;
 
 use args::{Cli, Command};
@@ -38,6 +39,7 @@ fn run(cli: &Cli) -> anyhow::Result<()> {
         Command::Render(args) => commands::render::run(args),
         Command::Apply(args) => commands::apply::run(args),
         Command::Bench(args) => commands::bench::run(args),
+        Command::Bake(args) => commands::bake::run(args),
         Command::Sun(args) => commands::sun::run(args),
         Command::Inspect(args) => commands::inspect::run(args),
         Command::Presets(args) => commands::presets::run(args),

@@ -1,12 +1,12 @@
 //! What one frame shows.
 
-use airlight::{Camera, Environment};
+use airlight::{Camera, Environment, Quality};
 
 /// Arguments of [`Stage::render`](crate::Stage::render).
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct Frame<'a> {
-    /// The air and the lights. Its `space` also places the terrain.
+    /// The air, the clouds and the lights. Its `space` also places the terrain.
     pub environment: &'a Environment,
     /// This frame's camera, with its jitter. The stage chooses its own near and far planes.
     pub camera: &'a Camera,
@@ -21,6 +21,23 @@ pub struct Frame<'a> {
     /// Whether the atmosphere is blended into the opaque picture by a draw, instead of being computed into a second
     /// texture. Needs [`HdrFormat::Half`] and [`Output::Color`].
     pub in_place: bool,
+    /// How much work clouds may do.
+    pub quality: Quality,
+    /// Where the terrain's colour and depth come from.
+    pub surfaces: Surfaces<'a>,
+}
+
+/// Where a frame's terrain comes from. A still can spare itself work while its clouds settle.
+#[derive(Debug, Clone, Copy, Default)]
+#[non_exhaustive]
+pub enum Surfaces<'a> {
+    /// It is drawn from the frame's camera.
+    #[default]
+    Drawn,
+    /// It is drawn from a camera less than a pixel away, for anti-aliasing that leaves the clouds' history alone.
+    Jittered(&'a Camera),
+    /// It stays as it was last drawn and lit. If the stage no longer holds that, it is drawn.
+    Kept,
 }
 
 /// The format of a frame's result.
@@ -52,7 +69,17 @@ pub enum Output {
 impl<'a> Frame<'a> {
     /// The picture at time 0, in half floats.
     pub fn new(environment: &'a Environment, camera: &'a Camera, size: [u32; 2]) -> Self {
-        Self { environment, camera, size, time: 0.0, format: HdrFormat::Half, output: Output::Color, in_place: false }
+        Self {
+            environment,
+            camera,
+            size,
+            time: 0.0,
+            format: HdrFormat::Half,
+            output: Output::Color,
+            in_place: false,
+            quality: Quality::default(),
+            surfaces: Surfaces::Drawn,
+        }
     }
 
     /// Sets [`Frame::time`].
@@ -77,6 +104,18 @@ impl<'a> Frame<'a> {
     #[must_use]
     pub fn with_in_place(self, in_place: bool) -> Self {
         Self { in_place, ..self }
+    }
+
+    /// Sets [`Frame::quality`].
+    #[must_use]
+    pub fn with_quality(self, quality: Quality) -> Self {
+        Self { quality, ..self }
+    }
+
+    /// Sets [`Frame::surfaces`].
+    #[must_use]
+    pub fn with_surfaces(self, surfaces: Surfaces<'a>) -> Self {
+        Self { surfaces, ..self }
     }
 
     /// What red, green and blue hold where nothing is drawn, before the atmosphere is added.

@@ -27,7 +27,7 @@ mod timing;
 mod viewpoint;
 
 pub use error::Error;
-pub use frame::{Frame, HdrFormat, Output};
-pub use stage::Stage;
+pub use frame::{Frame, HdrFormat, Output, Surfaces};
+pub use stage::{Stage, without_drift};
 pub use terrain::Terrain;
 pub use timing::{PassTime, Timings};

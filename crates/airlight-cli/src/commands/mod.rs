@@ -1,6 +1,7 @@
 //! One module for each subcommand.
 
 pub mod apply;
+pub mod bake;
 pub mod bench;
 pub mod inspect;
 pub mod presets;

@@ -1,6 +1,7 @@
 //! Runs the command as a user would, on files that are made here.
 
 mod apply;
+mod clouds;
 mod folder;
 mod mistakes;
 mod queries;

@@ -69,13 +69,21 @@ impl Picture {
     pub fn to_png_16(&self) -> Result<Vec<u8>, WriteError> {
         let codes = self.srgb_pixels().flat_map(|pixel| pixel.into_iter().take(self.channels()));
         let data: Vec<u8> = codes.flat_map(|value| ((value * 65535.0).round() as u16).to_be_bytes()).collect();
-        self.encode_png(png::BitDepth::Sixteen, &data)
+        self.encode_png(png::BitDepth::Sixteen, true, &data)
     }
 
     /// An 8-bit PNG of this picture, from sRGB codes with straight alpha that a tone mapper has made of it.
     pub fn to_png_with_codes(&self, codes: &[[u8; 4]]) -> Result<Vec<u8>, WriteError> {
-        let pixels = codes.iter().map(|pixel| &pixel[..self.channels()]);
-        self.encode_png(png::BitDepth::Eight, &pixels.flatten().copied().collect::<Vec<_>>())
+        self.encode_png(png::BitDepth::Eight, true, &self.interleaved(codes))
+    }
+
+    /// An 8-bit PNG of codes that are data, and so is not marked as sRGB.
+    pub fn to_data_png(&self, codes: &[[u8; 4]]) -> Result<Vec<u8>, WriteError> {
+        self.encode_png(png::BitDepth::Eight, false, &self.interleaved(codes))
+    }
+
+    fn interleaved(&self, codes: &[[u8; 4]]) -> Vec<u8> {
+        codes.iter().flat_map(|pixel| &pixel[..self.channels()]).copied().collect()
     }
 
     pub(super) fn channels(&self) -> usize {
@@ -86,12 +94,14 @@ impl Picture {
         self.straight_pixels().map(|[r, g, b, alpha]| [srgb::encode(r), srgb::encode(g), srgb::encode(b), alpha])
     }
 
-    fn encode_png(&self, depth: png::BitDepth, data: &[u8]) -> Result<Vec<u8>, WriteError> {
+    fn encode_png(&self, depth: png::BitDepth, is_srgb: bool, data: &[u8]) -> Result<Vec<u8>, WriteError> {
         let mut bytes = Vec::new();
         let mut encoder = png::Encoder::new(&mut bytes, self.size[0] as u32, self.size[1] as u32);
         encoder.set_color(if self.has_alpha { png::ColorType::Rgba } else { png::ColorType::Rgb });
         encoder.set_depth(depth);
-        encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);
+        if is_srgb {
+            encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);
+        }
         let written = encoder.write_header().and_then(|mut writer| {
             writer.write_image_data(data)?;
             writer.finish()

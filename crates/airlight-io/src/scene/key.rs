@@ -29,6 +29,13 @@ impl Key {
         self.0.iter().zip(&other.0).all(|(ours, theirs)| ours == theirs)
     }
 
+    /// The same key with its entry's name in place of the index, as `volume.smoke.grid` is to `volume[0].grid`.
+    pub fn by_name(&self, tree: &Value) -> Option<Self> {
+        let [list, index, rest @ ..] = &self.0[..] else { return None };
+        let name = tree.get(list)?.get(index.parse::<usize>().ok()?)?.get("name")?.as_str()?;
+        Some(Self([&[list.clone(), name.into()], rest].concat()))
+    }
+
     /// Whether the tables of `tree` hold this key.
     pub fn is_in(&self, tree: &Value) -> bool {
         self.0.iter().try_fold(tree, |table, step| table.get(step)).is_some()

@@ -166,7 +166,8 @@ impl SceneFile {
     }
 
     fn origin_of(&self, key: &Key) -> Origin {
-        match self.overrides.iter().rfind(|change| change.key.overlaps(key)) {
+        let by_name = key.by_name(&self.tree).unwrap_or_else(|| key.clone());
+        match self.overrides.iter().rfind(|change| change.key.overlaps(key) || change.key.overlaps(&by_name)) {
             Some(change) => Origin::Override(change.text.clone()),
             None => Origin::File { name: self.name.clone(), line: key.line_in(&self.text) },
         }

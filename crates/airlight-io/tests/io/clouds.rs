@@ -45,12 +45,12 @@ fn clouds_and_quality_are_read() {
 fn each_file_is_read_once_and_keeps_its_handle() {
     let reads = Arc::new(Mutex::new(Vec::<PathBuf>::new()));
     let log = reads.clone();
-    let text = "volume = [{ grid = 'puff.npy' }, { grid = 'puff.npy' }, {}]\ncloud_layer = [{ weather_map.image = 'map.png' }]";
+    let text = "volume = [{ grid = 'puff.npy' }, { grid = 'puff.npy' }, { name = 'smoke' }]\ncloud_layer = [{ weather_map.image = 'map.png' }]";
     let mut file = open(text).with_files(Path::new("set"), move |path| {
         log.lock().unwrap().push(path.into());
         contents(path)
     });
-    file.set("volume.2.grid=typed.npy").unwrap();
+    file.set("volume.smoke.grid=typed.npy").unwrap();
     let [first, later] = [0.0, 1.0].map(|time_s| file.at(time_s).unwrap().environment);
     assert_eq!(first, later);
     assert_eq!(first.volumes[0].grid, first.volumes[1].grid);
@@ -88,7 +88,7 @@ fn a_scene_that_is_written_out_still_names_its_files() {
 #[test]
 fn mistakes_name_the_key_and_the_file() {
     let cases = [
-        ("[[volume]]\n\ngrid = 'lost.vdb'", &["scene.toml:3", "volume[0].grid", "lost.vdb"][..]),
+        ("[[volume]]\n\ngrid = 'lost.vdb'", &["scene.toml, line 3", "volume[0].grid", "lost.vdb"][..]),
         ("[[volume]]\ngrid = 'map.png'", &["map.png", "not a NumPy"]),
         ("[[volume]]\ngrid = 3", &["volume[0].grid"]),
         ("[[volume]]\ngird = 'puff.npy'", &["did you mean `grid`"]),

@@ -1,5 +1,6 @@
 //! Tests of the readers, on files that are made here.
 
+mod blends;
 mod cameras;
 mod clouds;
 mod damaged;

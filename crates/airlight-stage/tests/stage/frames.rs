@@ -2,7 +2,7 @@
 
 use airlight::{Camera, Environment, Fog};
 use airlight_io::{HeightMap, TerrainSettings};
-use airlight_stage::{Error, Frame, HdrFormat, Output, Stage, Terrain};
+use airlight_stage::{Error, Frame, HdrFormat, Output, Stage, Surfaces, Terrain};
 use glam::Vec3;
 
 use crate::rig::*;
@@ -145,4 +145,19 @@ fn bad_input_is_refused_by_name() {
     }
     let unblendable = Frame::new(&environment, &camera, SIZE).with_format(HdrFormat::Full).with_in_place(true);
     assert!(matches!(stage.render(&mut encoder, &unblendable), Err(Error::Library(_))));
+}
+
+#[test]
+fn surfaces_can_be_kept_or_drawn_from_another_camera() {
+    let (environment, camera, mut aside) = (vacuum(), overlook(), overlook());
+    aside.position[0] += 200.0;
+    let depth = |camera| Frame::new(&environment, camera, SIZE).with_output(Output::Depth);
+    let mut stage = stage_with(Some(&wooded_hills()));
+    let [from_aside, from_here] = [&aside, &camera].map(|camera| pixels(&mut stage, &depth(camera)));
+    assert_ne!(from_aside, from_here);
+
+    assert_eq!(pixels(&mut stage, &depth(&aside).with_surfaces(Surfaces::Kept)), from_here);
+    stage.cut();
+    assert_eq!(pixels(&mut stage, &depth(&aside).with_surfaces(Surfaces::Kept)), from_aside);
+    assert_eq!(pixels(&mut stage, &depth(&aside).with_surfaces(Surfaces::Jittered(&camera))), from_here);
 }

@@ -100,7 +100,9 @@ struct Measurement {
 }
 
 fn time_frame(gpu: &Gpu, stage: &mut Stage, shot: &Shot, target: &wgpu::Texture, blended: bool) -> Result<Measurement> {
-    let frame = Frame::new(&shot.scene.environment, &shot.camera, shot.size.0).with_time(shot.time_s);
+    let frame = Frame::new(&shot.scene.environment, &shot.camera, shot.size.0)
+        .with_time(shot.time_s)
+        .with_quality(shot.scene.quality.clone());
     stage.start_timing(&gpu.queue)?;
     let start = Instant::now();
     let mut encoder = gpu.encoder();

@@ -11,13 +11,17 @@ use crate::{
     shot::Shot,
     size::Size,
     source::SceneSource,
+    still::{self, LastAir},
     traps,
 };
 use airlight_io::{CameraProjection, Picture};
-use airlight_stage::{Frame, HdrFormat, Output, Stage};
+use airlight_stage::{Frame, HdrFormat, Output, Stage, Surfaces};
 use anyhow::Result;
 use glam::Vec4;
 use wgpu::TextureFormat::{Rgba8Unorm, Rgba32Float};
+
+/// Frames that are kept back for the edges of terrain, however long clouds take to settle.
+const RESERVED_SAMPLES: u32 = 8;
 
 pub fn run(args: &RenderArgs) -> Result<Report> {
     let source = SceneSource::open(&args.scene, &args.overrides)?;
@@ -30,6 +34,7 @@ pub fn run(args: &RenderArgs) -> Result<Report> {
     gpu.check_size(size)?;
     let mut stage = Stage::new(&gpu.device)?;
     let (mut terrain_settings, mut terrain) = (None, None);
+    let mut last_air = LastAir::default();
 
     job.run("rendering", |frame, progress| {
         let shot = Shot::new(source.file.still_at(frame.time_s)?, size, size.aspect(), frame.time_s, args.output.pass);
@@ -42,6 +47,9 @@ pub fn run(args: &RenderArgs) -> Result<Report> {
         progress.warn(terrain.as_ref().and_then(|terrain| traps::in_terrain(terrain, &shot)));
 
         let samples = if terrain.is_some() && shot.pass == Pass::Color { args.samples } else { 1 };
+        if last_air.changes_to(&shot.scene.environment) {
+            stage.reset();
+        }
         let picture = still(&gpu, &mut stage, &shot, samples, progress)?;
         Ok(match job.format {
             OutputFormat::Exr => picture.to_exr()?,
@@ -53,7 +61,7 @@ pub fn run(args: &RenderArgs) -> Result<Report> {
     })
 }
 
-/// The mean of `samples` frames from a cold start.
+/// Lets the clouds settle, and gives the mean of up to `samples` frames after that.
 fn still(gpu: &Gpu, stage: &mut Stage, shot: &Shot, samples: u32, progress: &Progress) -> Result<Picture> {
     let output = match shot.pass {
         Pass::Color => Output::Color,
@@ -61,18 +69,39 @@ fn still(gpu: &Gpu, stage: &mut Stage, shot: &Shot, samples: u32, progress: &Pro
         Pass::Inscatter => Output::Inscatter,
         Pass::Depth => Output::Depth,
     };
+    let frame = Frame::new(&shot.scene.environment, &shot.camera, shot.size.0)
+        .with_time(shot.time_s)
+        .with_quality(shot.scene.quality.clone())
+        .with_format(HdrFormat::Full)
+        .with_output(output);
+    let draw = |stage: &mut Stage, frame: &Frame| {
+        let mut encoder = gpu.encoder();
+        let texture = stage.render(&mut encoder, frame)?;
+        gpu.run(encoder).map(|()| texture)
+    };
+    stage.cut();
+
+    let settles = still::has_clouds(frame.environment) && output != Output::Depth;
+    let mut spent = 0;
+    while settles && spent + samples.min(RESERVED_SAMPLES) < still::MAX_FRAMES && (spent == 0 || !stage.is_settled()) {
+        draw(stage, &frame.clone().with_surfaces(Surfaces::Kept))?;
+        spent += 1;
+        progress.show(spent as f32 / (still::MAX_FRAMES + 1) as f32);
+    }
+
+    let samples = samples.min(still::MAX_FRAMES - spent);
     let [width, height] = shot.size.as_usize();
     let mut mean = vec![[0.0; 4]; width * height];
-    stage.reset();
-    for (done, camera) in (1..).zip(jitter::cameras(&shot.camera, shot.size, samples)) {
-        let frame = Frame::new(&shot.scene.environment, &camera, shot.size.0).with_time(shot.time_s);
-        let mut encoder = gpu.encoder();
-        let texture = stage.render(&mut encoder, &frame.with_format(HdrFormat::Full).with_output(output))?;
-        gpu.run(encoder)?;
+    for (done, camera) in (spent + 1..).zip(jitter::cameras(&shot.camera, shot.size, samples)) {
+        let mut frame = frame.clone().with_surfaces(Surfaces::Jittered(&camera));
+        if !settles {
+            frame.camera = &camera;
+        }
+        let texture = draw(stage, &frame)?;
         for (sum, pixel) in mean.iter_mut().zip(gpu.download::<Vec4>(&texture)?) {
             *sum = (Vec4::from(*sum) + pixel / samples as f32).into();
         }
-        progress.show(done as f32 / (samples + 1) as f32);
+        progress.show(done as f32 / (spent + samples + 1) as f32);
     }
     Ok(shot.picture(mean))
 }
