@@ -95,7 +95,7 @@ impl CloudLayer {
     /// Base, top, extinction and size, with the kind's own where they are left out.
     pub(crate) fn dimensions(&self) -> [f32; 4] {
         let [base, thickness, extinction, size] = match self.kind {
-            CloudKind::Cumulus => [1200.0, 2000.0, 0.08, 3200.0],
+            CloudKind::Cumulus => [1200.0, 2000.0, 0.1, 3200.0],
             CloudKind::Stratus => [500.0, 400.0, 0.04, 3000.0],
             CloudKind::Stratocumulus => [1100.0, 700.0, 0.05, 1600.0],
             CloudKind::Cumulonimbus => [900.0, 8600.0, 0.05, 14_000.0],

@@ -3,8 +3,9 @@
 // Limb darkening is a power of the cosine at the solar surface (Hestroffer and Magnan 1998), at 680, 550 and 440 nm.
 const LIMB_EXPONENTS = vec3f(0.41, 0.51, 0.64);
 
-// Star cells along each edge of a cube. With one star in each, they reach magnitude 8.1.
+// Star cells along each edge of a cube. A third hold a star, which reaches magnitude 7.2 and shows no lattice.
 const STAR_CELLS = 96.0;
+const STAR_SHARE = 0.35;
 // The north galactic pole and the galactic centre, in equatorial coordinates.
 const GALACTIC_POLE = vec3f(-0.8677, -0.1981, 0.4560);
 const GALACTIC_CENTRE = vec3f(-0.0549, -0.8734, -0.4838);
@@ -70,7 +71,8 @@ fn star_radiance(sky: vec3f, pixel: f32) -> vec3f {
 
     // Counts triple with each magnitude, and more so toward the Milky Way.
     let crowding = 0.7 + 1.5 * exp(-16.0 * dot(sky, GALACTIC_POLE) * dot(sky, GALACTIC_POLE));
-    let irradiance = 5.75e-4 * pow(max(draw.z / crowding, 2e-5), -0.8);
+    let rank = draw.z / crowding;
+    let irradiance = 5.75e-4 * pow(max(rank, 2e-5), -0.8) * (1.0 - smoothstep(0.0, STAR_SHARE, rank));
     let warmth = random3(seed + 101u).x;
     let color = mix(vec3f(0.78, 1.0, 1.5), vec3f(1.4, 0.93, 0.55), warmth * warmth);
     // A Gaussian of about a pixel does not flicker as the view turns. It must end within its cell.

@@ -7,7 +7,8 @@
 // The cosine at which light meets a heap, on average.
 const HEAP_INCIDENCE = 0.75;
 const HEAP_GAIN = 1.0;
-const HEAP_LEAK = 0.6;
+// How steeply light falls toward a side that is nearer than the lit face.
+const SIDE_FALL = 0.9;
 
 // A short march shadows the billows, and the shadow volume takes over from its end.
 fn layer_light_depth(layer: LayerUniform, point: Aloft, threshold: f32, sharpness: f32, jitter: f32) -> f32 {
@@ -25,7 +26,12 @@ fn layer_light_depth(layer: LayerUniform, point: Aloft, threshold: f32, sharpnes
         // The planet is flat enough over this distance.
         let step_m = light * along_m;
         let next = Aloft(point.offset_m + step_m, point.ground_m + step_m - point.up * (rise * along_m), point.height_m + rise * along_m, point.up, point.radius_m);
-        depth += layer_extinction(layer, next, threshold, select(0.0, min(sharpness, 1.0), 2u * index < LIGHT_STEPS)) * (to_m - from_m);
+        // With no early exits, all the steps' samples can be in flight at once.
+        var detail = vec4f(0.0);
+        if 2u * index <= LIGHT_STEPS {
+            detail = detail_noise(layer, next, min(sharpness, 1.0));
+        }
+        depth += eroded_extinction(layer, layer_shape(layer, next, threshold), detail) * (to_m - from_m);
         from_m = to_m;
         to_m *= growth;
     }
@@ -54,7 +60,7 @@ fn layer_scattering(layer: LayerUniform, point: Aloft, shape: Shape, light_depth
     let per_metre = layer.extinction * share;
 
     // Transport depths to the cloud's top, its base and its nearest surface.
-    let inside = per_metre * max(shape.depth_m, 0.0);
+    let inside = per_metre * max(shape.depth_m + 0.5 * layer.detail_m, 0.0);
     let whole = per_metre * layer.thickness_m * reached_height(shape.strength);
     let below = 0.8 * per_metre * max(shape.above_base_m, 0.0);
     let above = max(0.8 * whole - below, inside);
@@ -63,16 +69,19 @@ fn layer_scattering(layer: LayerUniform, point: Aloft, shape: Shape, light_depth
     let heaped = max(layer.heaped, saturate(1.0 - 6.0 * rise));
     let incidence = mix(max(rise, 0.1), HEAP_INCIDENCE, layer.heaped);
     let front = light_depth * share * incidence;
-    let back = mix(below, max(whole - front, 0.0) + min(inside, below), heaped);
+    let back = mix(below, 0.7 * whole, heaped);
     let beam = exp(-light_depth * (1.0 - optics.peak));
     let slab = slab_light(incidence, front, back, beam, (1.0 - optics.peak) / share);
-    let leak = mix(1.0, HEAP_GAIN / (1.0 + HEAP_LEAK * front / (whole + 0.5)), layer.heaped);
+    let sideways = pow(min((min(inside, below) + 2.0 / 3.0) / (front + 2.0 / 3.0), 1.0), SIDE_FALL);
+    let leak = mix(1.0, HEAP_GAIN * sideways, heaped);
     let from_light = normalize(mix(point.up, light, 0.9 * heaped));
     let diffuse = max(slab.x + 3.0 * optics.reduced_g * slab.y * dot(glance.direction, from_light), 0.0) * leak / (4.0 * PI);
 
     // Sky and ground share the rest. A heap's sides see both.
     let skyward = mix((below + 2.0 / 3.0 + optics.reduced_g * dot(glance.direction, point.up)) / (above + below + 4.0 / 3.0), 0.5, 0.4 * layer.heaped);
     let scattering = 1.0 - optics.peak;
-    let key = direct_scattering(optics, glance, light_depth) + scattering * diffuse;
-    return styled(Scattered(key, scattering * skyward, scattering * (1.0 - skyward), vec3f(0.0)), optics, glance, light_depth);
+    let above_layer = overcast_at(point.offset_m, layer.base_m + layer.thickness_m);
+    let key = direct_scattering(optics, glance, light_depth) + scattering * (diffuse + skyward * above_layer.diffused * max(rise, 0.0) / PI);
+    let scattered = Scattered(key, scattering * skyward * above_layer.sky, scattering * (1.0 - skyward), vec3f(0.0));
+    return styled(scattered, optics, glance, light_depth);
 }

@@ -15,11 +15,11 @@ source!(LAYERS = "layers.wgsl", [LAYOUT, detailed::LAYERS]);
 source!(CLUSTERS = "clusters.wgsl", [LAYOUT, detailed::BODIES]);
 source!(OVERCAST = "overcast.wgsl", [LAYOUT]);
 
-const CASCADE_TEXELS: u32 = 256;
+const CASCADE_TEXELS: u32 = 192;
 const SLICES: u32 = 16;
 const CLUSTER_TEXELS: u32 = CASCADE_TEXELS / MAX_CLUSTERS as u32;
 const OVERCAST_TEXELS: u32 = 64;
-const FINEST_TEXEL_M: f64 = 50.0;
+const FINEST_TEXEL_M: f64 = 56.0;
 const CASCADE_GROWTH: f64 = 4.0;
 /// A lower light casts the layers' shadows of this one, whose sine this is. They would be endless otherwise.
 const LOWEST_RISE: f64 = 0.07;

@@ -2,7 +2,7 @@
 //
 // Each ray of the widest cascade is taken as a slab in Eddington's approximation.
 
-const TAPS = 7;
+const TAPS = 5;
 
 @compute @workgroup_size(8, 8)
 fn main(@builtin(global_invocation_id) id: vec3u) {
@@ -16,7 +16,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         let reduced = exp(-slant * frame.shadows.diffusivity * (2.0 - frame.shadows.diffusivity));
         let resistance = 4.0 + 3.0 * slant * rise * frame.shadows.diffusivity;
         let sunlight = (2.0 + 3.0 * rise + (2.0 - 3.0 * rise) * reduced) / resistance;
-        sum += vec4f(exp(-slant), sunlight, 4.0 / resistance, 1.0) * exp(-0.12 * dot(offset, offset));
+        sum += vec4f(exp(-slant), sunlight, 4.0 / resistance, 1.0) * exp(-0.2 * dot(offset, offset));
     }
     let mean = sum.xyz / sum.w;
     // Light goes back and forth between ground and cloud base.

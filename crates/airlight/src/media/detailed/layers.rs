@@ -100,14 +100,14 @@ impl Drift {
         let thickness_m = top_m - base_m;
         // Span, heapedness, anvil; the largest billow against the size, and the edge against the billow.
         let [span, heaped, anvil, billow, edge] = match layer.kind {
-            CloudKind::Cumulus => [2.0, 1.0, 0.0, 0.2, 0.03],
+            CloudKind::Cumulus => [2.0, 1.0, 0.0, 0.19, 0.015],
             CloudKind::Stratus => [1.3, 0.0, 0.0, 0.15, 0.3],
-            CloudKind::Stratocumulus => [2.2, 0.45, 0.0, 0.24, 0.1],
-            CloudKind::Cumulonimbus => [1.9, 1.0, 1.0, 0.13, 0.02],
+            CloudKind::Stratocumulus => [2.2, 0.45, 0.0, 0.24, 0.06],
+            CloudKind::Cumulonimbus => [1.9, 1.0, 1.0, 0.11, 0.01],
             CloudKind::Cirrus => [1.6, 0.0, 0.0, 0.25, 0.0],
         };
         let billow_m = size_m * billow;
-        let bulge_m = (0.15 * billow_m).min(0.08 * thickness_m) * layer.erosion;
+        let bulge_m = (0.17 * billow_m).min(0.08 * thickness_m) * layer.erosion;
         let downwind = -space.toward(layer.wind_direction, 0.0);
         let fibrous = if layer.kind == CloudKind::Cirrus { 1.0 - FIBRE_STRETCH.recip() } else { 0.0 };
 
@@ -142,7 +142,7 @@ impl Drift {
             variation: if map.is_some() { 0.0 } else { layer.variation },
             span,
             billow_m: if fibrous > 0.0 { layer.erosion } else { bulge_m },
-            detail_m: 0.22 * bulge_m,
+            detail_m: 0.27 * bulge_m,
             edge_m: (edge * billow_m).min(0.25 * thickness_m),
             heaped,
             anvil,

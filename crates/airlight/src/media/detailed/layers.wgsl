@@ -5,8 +5,8 @@
 
 // Clouds lean downwind by this much for each metre of height.
 const LEAN = 0.12;
-// Billows and detail reach at most this many standard deviations.
-const NOISE_REACH = 2.2;
+// Detail moves the surface out by at most this many of its standard deviations.
+const DETAIL_REACH = 3.0;
 
 // A point, as every layer sees it.
 struct Aloft {
@@ -68,7 +68,8 @@ fn layer_shape(layer: LayerUniform, point: Aloft, threshold: f32) -> Shape {
     let cells = noise_at(layer.cells, to_noise_axes(point.ground_m - layer.downwind * (LEAN * above_m)));
     let billows = noise_at(layer.billows, to_noise_axes(point.offset_m));
     let strength = (cells.r - threshold) / layer.span;
-    let slope = vec2f(7.0 / (layer.size_m * layer.span), (1.3 * sqrt(height) + 0.134 / ((1.03 - height) * (1.03 - height))) / layer.thickness_m);
+    // Near the top the true slope is so steep that clear air would seem to be beside cloud, and billows would fill it.
+    let slope = vec2f(7.0 / (layer.size_m * layer.span), (0.3 + 1.6 * sqrt(height)) / layer.thickness_m);
     var depth_m = (strength - needed_strength(height)) / length(slope);
     var bulge = mix(0.5, 1.0, saturate(5.0 * height));
     if layer.anvil > 0.0 {
@@ -79,33 +80,41 @@ fn layer_shape(layer: LayerUniform, point: Aloft, threshold: f32) -> Shape {
         bulge *= mix(1.0, 0.4, saturate((anvil_m - depth_m) / (0.05 * layer.thickness_m) + 0.5));
         depth_m = max(depth_m, anvil_m);
     }
-    depth_m += layer.billow_m * (billows.g * bulge - 0.3);
-    let top_m = layer.thickness_m - above_m;
+    depth_m += layer.billow_m * (billows.g * bulge - 0.5);
+    let top_m = layer.thickness_m - above_m - 2.0 * layer.detail_m;
     return Shape(min(depth_m, top_m), strength, height, above_m - layer.detail_m * (1.2 + 0.5 * billows.a + 0.3 * cells.a));
 }
 
 // `sharpness` fades the detail in, from 0 to 1, and up to 2 adds a finer octave for close looks.
+fn detail_noise(layer: LayerUniform, point: Aloft, sharpness: f32) -> vec4f {
+    let turned_m = to_noise_axes(point.offset_m);
+    var detail = noise_at(layer.detail, turned_m) * min(sharpness, 1.0);
+    if sharpness > 1.0 {
+        detail += noise_at(layer.detail * 5.0, turned_m) * (0.25 * (sharpness - 1.0));
+    }
+    return detail;
+}
+
+fn eroded_extinction(layer: LayerUniform, shape: Shape, detail: vec4f) -> f32 {
+    // Low down, and in weak clouds, the edges evaporate into wisps.
+    let firm = saturate(7.0 * shape.height - 0.2) * saturate(0.2 + 3.0 * shape.strength);
+    let depth_m = shape.depth_m + layer.detail_m * mix(1.5 * detail.a - 0.7 * detail.b - 0.8, detail.g, firm);
+    let above_base_m = max(shape.above_base_m + layer.detail_m * (0.35 * detail.a - 0.15 * detail.b), 0.0);
+    let edge = saturate(depth_m / (layer.edge_m + (1.0 - firm) * 3.0 * layer.detail_m));
+    // Droplets grow as they rise from the base.
+    let growth = above_base_m / (above_base_m + 2.0 * layer.detail_m + 5.0);
+    return layer.extinction * edge * mix(edge, 1.0, firm) * growth;
+}
+
 fn shape_extinction(layer: LayerUniform, point: Aloft, shape: Shape, sharpness: f32) -> f32 {
-    var depth_m = shape.depth_m;
-    var above_base_m = shape.above_base_m;
-    if depth_m < -NOISE_REACH * layer.detail_m {
+    if shape.depth_m < -DETAIL_REACH * layer.detail_m {
         return 0.0;
     }
-    // Low down, and in weak clouds, the edges evaporate into wisps.
-    let firm = saturate(6.0 * shape.height) * saturate(0.3 + 3.0 * shape.strength);
+    var detail = vec4f(0.0);
     if sharpness > 0.0 {
-        let turned_m = to_noise_axes(point.offset_m);
-        var detail = noise_at(layer.detail, turned_m) * min(sharpness, 1.0);
-        if sharpness > 1.0 {
-            detail += noise_at(layer.detail * 5.0, turned_m) * (0.25 * (sharpness - 1.0));
-        }
-        depth_m += layer.detail_m * mix(1.3 * detail.a, detail.g, firm);
-        above_base_m += layer.detail_m * 0.4 * detail.a;
+        detail = detail_noise(layer, point, sharpness);
     }
-    let edge = saturate(depth_m / (layer.edge_m + (1.0 - firm) * 4.0 * layer.detail_m));
-    // Droplets grow as they rise from the base.
-    let growth = above_base_m / (above_base_m + 3.0 * layer.detail_m + 5.0);
-    return select(0.0, layer.extinction * edge * mix(edge, 1.0, firm) * growth, above_base_m > 0.0);
+    return eroded_extinction(layer, shape, detail);
 }
 
 fn cirrus_extinction(layer: LayerUniform, point: Aloft, threshold: f32) -> f32 {

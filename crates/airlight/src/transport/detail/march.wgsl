@@ -55,7 +55,7 @@ fn meet_layers(march: March, distance_m: f32, haste: f32, search: bool, found: p
         let layer = media.layers[index];
         let ahead_m = distance_to_layer(layer, point, march.sight.direction);
         let crossing_m = layer.thickness_m / max(abs(dot(march.sight.direction, point.up)), 0.03);
-        var stride_m = haste * min(max(0.8 * layer.detail_m + 0.15 * layer.edge_m, 1.5 * footprint_m), crossing_m / 12.0);
+        var stride_m = haste * min(max(0.7 * layer.detail_m + 0.15 * layer.edge_m, 1.5 * footprint_m), crossing_m / 12.0);
         if layer.fibrous > 0.0 {
             stride_m = crossing_m / 3.0;
         }
@@ -75,7 +75,7 @@ fn meet_layers(march: March, distance_m: f32, haste: f32, search: bool, found: p
             shape = layer_shape(layer, point, threshold);
             extinction = shape_extinction(layer, point, shape, sharpness);
             let clear_m = min(-0.8 * (shape.depth_m + layer.detail_m), 0.2 * layer.size_m);
-            (*found).gap_m = min((*found).gap_m, max(clear_m, select(1.0, 3.0, search) * stride_m));
+            (*found).gap_m = min((*found).gap_m, max(clear_m, select(stride_m, max(3.0 * stride_m, min(6.0 * haste * footprint_m, 0.3 * crossing_m)), search)));
         }
         if extinction <= 0.0 {
             continue;
@@ -191,7 +191,7 @@ fn march_detail(sight: Sight, limit_m: f32, footprint: vec2f, jitter: f32) -> De
         }
         if found.extinction.x < 0.0 {
             careful_until_m = distance_m + found.stride_m;
-            distance_m = min(distance_m, max(last_clear_m + found.stride_m * jitter, distance_m - found.stride_m * (2.0 + jitter)));
+            distance_m = min(distance_m, max(last_clear_m + found.stride_m * jitter, distance_m - found.stride_m * (2.5 + jitter)));
             continue;
         }
         var length_m = min(min(found.stride_m, found.gap_m), end_m - distance_m);
