@@ -85,3 +85,11 @@ fn layer_scattering(layer: LayerUniform, point: Aloft, shape: Shape, light_depth
     let scattered = Scattered(key, scattering * skyward * above_layer.sky, scattering * (1.0 - skyward), vec3f(0.0));
     return styled(scattered, optics, glance, light_depth);
 }
+
+// Cirrus is thin enough that its own depth, taken as a sheet, is all the shadow it has.
+fn cirrus_scattering(layer: LayerUniform, point: Aloft, extinction: f32, glance: Glance) -> Scattered {
+    let rise = dot(frame.lights[frame.shadows.key].direction, point.up);
+    let light_depth = 0.4 * extinction * layer.thickness_m / max(abs(rise), 0.2);
+    let ambient = 0.5 * (1.0 - layer.optics.peak);
+    return Scattered(direct_scattering(layer.optics, glance, light_depth) * (1.0 + 0.3 * light_depth), ambient, ambient, vec3f(0.0));
+}

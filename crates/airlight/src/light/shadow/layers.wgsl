@@ -1,11 +1,20 @@
 // Fills the layers' cascades. Each thread takes one slice of one ray, in all three.
 
-const RAYS = vec2u(4u, 2u);
+const RAYS = vec2u(4u, 4u);
 
-var<workgroup> depths: array<array<vec3f, 8>, SHADOW_SLICES>;
+var<workgroup> depths: array<array<vec3f, 16>, SHADOW_SLICES>;
+
+// The point at a height, a level offset from the camera. To second order, which holds as far as the cascades go.
+fn aloft_over(level_m: vec3f, height_m: f32) -> Aloft {
+    let tilt = level_m / frame.eye.radius_m;
+    let drop_m = 0.5 * dot(level_m, tilt);
+    let ground_m = level_m - tilt * height_m - frame.eye.up * drop_m;
+    let offset_m = level_m + frame.eye.up * (height_m - frame.eye.height_m - drop_m);
+    return Aloft(offset_m, ground_m, height_m, frame.eye.up + tilt, frame.eye.radius_m);
+}
 
 // Of one layer, along the part of a ray between two heights.
-fn slice_depth(layer: LayerUniform, ray_m: vec2f, low_m: f32, high_m: f32, sharpness: f32) -> f32 {
+fn slice_depth(layer: LayerUniform, ray_m: vec2f, low_m: f32, high_m: f32) -> f32 {
     let shadows = frame.shadows;
     let from_m = max(low_m, layer.base_m);
     let step_m = (min(high_m, layer.base_m + layer.thickness_m) - from_m) / f32(SHADOW_STEPS);
@@ -16,10 +25,8 @@ fn slice_depth(layer: LayerUniform, ray_m: vec2f, low_m: f32, high_m: f32, sharp
     for (var index = 0u; index < SHADOW_STEPS; index++) {
         let height_m = from_m + (f32(index) + 0.5) * step_m;
         let level_m = shadows.side * ray_m.x + shadows.heading * (ray_m.y + (height_m - shadows.reference_m) * shadows.run);
-        let drop_m = dot(level_m, level_m) / (2.0 * frame.eye.radius_m);
-        var point = aloft_at(level_m + frame.eye.up * (height_m - frame.eye.height_m - drop_m));
-        point.height_m = height_m;
-        sum += layer_extinction(layer, point, cloud_threshold(layer, point.ground_m), sharpness);
+        let point = aloft_over(level_m, height_m);
+        sum += layer_extinction(layer, point, cloud_threshold(layer, point.ground_m), 0.0);
     }
     return sum * step_m * sqrt(1.0 + shadows.run * shadows.run);
 }
@@ -37,8 +44,8 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_id) 
     for (var cascade = 0u; cascade < 3u; cascade++) {
         let ray_m = frame.shadows.cascades[cascade].xy + place / frame.shadows.cascades[cascade].zw;
         var sum = 0.0;
-        for (var index = 0u; index < media.layer_count; index++) {
-            sum += slice_depth(media.layers[index], ray_m, low_m, high_m, 0.0);
+        for (var index = 0u; index < LAYERS; index++) {
+            sum += slice_depth(media.layers[index], ray_m, low_m, high_m);
         }
         depth = vec3f(depth.yz, sum);
     }

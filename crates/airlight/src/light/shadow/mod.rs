@@ -127,7 +127,7 @@ impl Shadows {
 pub fn record_layers(recording: &mut Recording, seen: &Seen, steps: u32) {
     let pass =
         Pass::new("cloud shadows", &LAYERS, "main", &seen.bindings(&[Binding::Write(FIELD), Binding::Write(BASE)]));
-    recording.dispatch(pass.with("SHADOW_STEPS", steps), [CASCADE_TEXELS / 4, CASCADE_TEXELS / 2, 1]);
+    recording.dispatch(pass.with("SHADOW_STEPS", steps).with("LAYERS", seen.layer_slots()), [CASCADE_TEXELS / 4, CASCADE_TEXELS / 4, 1]);
     let bindings =
         [Binding::Uniform(crate::frame::VIEW_FRAME), Binding::Sampler, Binding::Read(BASE), Binding::Write(FIELD)];
     recording.dispatch(

@@ -48,6 +48,8 @@ struct Shape {
     height: f32,
     // Above the ragged base.
     above_base_m: f32,
+    // 1 where the surface is crisp, and 0 where it is evaporating into wisps.
+    firmness: f32,
 }
 
 // The strength that a cloud needs to reach a height.
@@ -80,9 +82,12 @@ fn layer_shape(layer: LayerUniform, point: Aloft, threshold: f32) -> Shape {
         bulge *= mix(1.0, 0.4, saturate((anvil_m - depth_m) / (0.05 * layer.thickness_m) + 0.5));
         depth_m = max(depth_m, anvil_m);
     }
+    // Wisps are low down, on weak clouds, on billows that have left their cloud, and in patches.
+    let attached = saturate(1.25 + depth_m / (layer.billow_m + 1.0));
+    let firmness = saturate(6.0 * height - 0.2) * saturate(0.15 + 2.2 * strength + 0.25 * billows.a) * attached * (0.4 + 0.6 * layer.heaped);
     depth_m += layer.billow_m * (billows.g * bulge - 0.5);
     let top_m = layer.thickness_m - above_m - 2.0 * layer.detail_m;
-    return Shape(min(depth_m, top_m), strength, height, above_m - layer.detail_m * (1.2 + 0.5 * billows.a + 0.3 * cells.a));
+    return Shape(min(depth_m, top_m), strength, height, above_m - layer.detail_m * (1.2 + 0.5 * billows.a + 0.3 * cells.a), firmness);
 }
 
 // `sharpness` fades the detail in, from 0 to 1, and up to 2 adds a finer octave for close looks.
@@ -96,11 +101,10 @@ fn detail_noise(layer: LayerUniform, point: Aloft, sharpness: f32) -> vec4f {
 }
 
 fn eroded_extinction(layer: LayerUniform, shape: Shape, detail: vec4f) -> f32 {
-    // Low down, and in weak clouds, the edges evaporate into wisps.
-    let firm = saturate(7.0 * shape.height - 0.2) * saturate(0.2 + 3.0 * shape.strength);
-    let depth_m = shape.depth_m + layer.detail_m * mix(1.5 * detail.a - 0.7 * detail.b - 0.8, detail.g, firm);
+    let firm = shape.firmness;
+    let depth_m = shape.depth_m + layer.detail_m * mix(1.5 * detail.a - 0.8 * detail.b, detail.g, firm);
     let above_base_m = max(shape.above_base_m + layer.detail_m * (0.35 * detail.a - 0.15 * detail.b), 0.0);
-    let edge = saturate(depth_m / (layer.edge_m + (1.0 - firm) * 3.0 * layer.detail_m));
+    let edge = saturate(depth_m / (layer.edge_m + (1.0 - firm) * (1.0 - firm) * 7.0 * layer.detail_m));
     // Droplets grow as they rise from the base.
     let growth = above_base_m / (above_base_m + 2.0 * layer.detail_m + 5.0);
     return layer.extinction * edge * mix(edge, 1.0, firm) * growth;
@@ -122,9 +126,9 @@ fn cirrus_extinction(layer: LayerUniform, point: Aloft, threshold: f32) -> f32 {
     let cells = noise_at(layer.cells, to_noise_axes(point.ground_m));
     // Fibres run along the wind, bent by the large cells, and trail sideways as they fall.
     let across = cross(layer.downwind, point.up);
-    let bend_m = across * (layer.size_m * (0.035 * cells.a + 0.012 * height));
+    let bend_m = across * (layer.size_m * (0.03 * cells.a + 0.015 * cells.b + 0.004 * height));
     let fibre_m = to_noise_axes(point.ground_m - layer.downwind * (dot(point.ground_m, layer.downwind) * layer.fibrous) + bend_m);
-    let fibres = 0.7 * noise_at(layer.billows, fibre_m).a + 0.25 * noise_at(layer.detail, fibre_m).a;
+    let fibres = 0.6 * noise_at(layer.billows, fibre_m).a + 0.4 * noise_at(layer.detail, fibre_m).a;
     let strength = saturate((0.5 * (cells.r + cells.a) + fibres * layer.billow_m - threshold) / (1.5 * layer.span));
     return layer.extinction * strength * strength * 6.0 * height * (1.0 - height);
 }

@@ -159,6 +159,11 @@ impl Seen {
         [&fixed[..], &self.lists().map(Binding::ReadBuffer), &self.textures, more].concat()
     }
 
+    /// The count of layers to compile for. One and two are common enough to get shaders of their own.
+    pub fn layer_slots(&self) -> u32 {
+        if self.media.layer_count > 2 { CloudLayer::MAX as u32 } else { self.media.layer_count }
+    }
+
     pub fn layers(&self) -> &[LayerUniform] {
         &self.media.layers.0[..self.media.layer_count as usize]
     }

@@ -3,10 +3,16 @@
 // It integrates the transfer equation by parts: the light that a stretch adds is dimmed by the smooth media in front
 // of it, and the smooth media's own light up to there is kept in the share that the stretch hides. Stretches are
 // closed when the smooth media have changed noticeably, so near and far clouds each get their own haze.
+//
+// Lighting a layer costs five times as much as finding it, and would hold up every other ray in a group. So the
+// march only picks a few points, each standing for a share of the opacity, and all rays light theirs afterwards.
 
 const STRETCHES = 3u;
+const PICKS = 5u;
+// A pick stands for at least this fall in transmittance, unless a gap follows it.
+const PICK_FALL = 0.2;
 // The march stops when less than this much of the reduced medium's light would get through.
-const OPAQUE = 0.015;
+const OPAQUE = 0.025;
 // Clouds further into a layer than this have sunk into the haze or below the horizon.
 const LAYER_REACH_M = 220e3;
 
@@ -27,12 +33,24 @@ struct March {
     depth: vec2f,
 }
 
+// A point of a layer that is lit on behalf of those around it.
+struct Pick {
+    distance_m: f32,
+    layer: u32,
+    // True optical depth from the eye.
+    depth: f32,
+    fall: f32,
+}
+
 // What one step finds.
 struct Found {
-    // Each times extinction.
+    // Of bodies, times their extinction.
     light: Scattered,
     // True and reduced, per metre.
     extinction: vec2f,
+    // The layers' part of the reduced extinction, and the densest of them.
+    of_layers: f32,
+    layer: u32,
     // The step that the media here need, and how far there is surely nothing.
     stride_m: f32,
     gap_m: f32,
@@ -42,61 +60,73 @@ fn plus(sum: Scattered, light: Scattered, weight: f32) -> Scattered {
     return Scattered(sum.key + light.key * weight, sum.sky + light.sky * weight, sum.ground + light.ground * weight, sum.cached + light.cached * weight);
 }
 
-fn take(found: ptr<function, Found>, light: Scattered, optics: Optics, extinction: f32) {
-    (*found).light = plus((*found).light, light, extinction);
-    (*found).extinction += extinction * vec2f(1.0, 1.0 - optics.peak);
+fn extended(stretch: Stretch, light: Scattered, weight: f32, fall: f32, distance_m: f32) -> Stretch {
+    return Stretch(plus(stretch.light, light, weight), stretch.fall + fall, stretch.moment_m + fall * distance_m);
 }
 
-// `haste` lengthens steps. With `search`, only finds whether there is anything.
+fn footprint_at(march: March, distance_m: f32) -> f32 {
+    return march.footprint.x + march.footprint.y * distance_m;
+}
+
+fn sharpness_for(layer: LayerUniform, footprint_m: f32) -> f32 {
+    return clamp(1.6 - 0.45 * log2(footprint_m * 8.0 / max(layer.detail_m, 0.01)), 0.6, 2.0);
+}
+
+// `haste` lengthens steps. With `search` they are longer still.
 fn meet_layers(march: March, distance_m: f32, haste: f32, search: bool, found: ptr<function, Found>) {
     let point = aloft_at(march.sight.origin + march.sight.direction * distance_m);
-    let footprint_m = march.footprint.x + march.footprint.y * distance_m;
-    for (var index = 0u; index < media.layer_count; index++) {
+    let footprint_m = footprint_at(march, distance_m);
+    for (var index = 0u; index < LAYERS; index++) {
         let layer = media.layers[index];
-        let ahead_m = distance_to_layer(layer, point, march.sight.direction);
-        let crossing_m = layer.thickness_m / max(abs(dot(march.sight.direction, point.up)), 0.03);
-        var stride_m = haste * min(max(0.7 * layer.detail_m + 0.15 * layer.edge_m, 1.5 * footprint_m), crossing_m / 12.0);
-        if layer.fibrous > 0.0 {
-            stride_m = crossing_m / 3.0;
+        if LAYERS > 2u && index >= media.layer_count {
+            break;
         }
-        if ahead_m > 0.0 {
+        let crossing_m = layer.thickness_m / max(abs(dot(march.sight.direction, point.up)), 0.03);
+        var stride_m = haste * min(max(0.8 * layer.detail_m + 0.15 * layer.edge_m, 1.5 * footprint_m), crossing_m / 12.0);
+        stride_m = select(stride_m, crossing_m / 3.0, layer.fibrous > 0.0);
+        if abs(point.height_m - layer.base_m - 0.5 * layer.thickness_m) > 0.5 * layer.thickness_m {
             // Stop just inside, by a random part of a step.
+            let ahead_m = distance_to_layer(layer, point, march.sight.direction);
             (*found).gap_m = min((*found).gap_m, ahead_m * 1.0001 + stride_m * march.jitter + 0.01);
             continue;
         }
         let threshold = cloud_threshold(layer, point.ground_m);
-        let sharpness = clamp(1.6 - 0.45 * log2(footprint_m * 8.0 / max(layer.detail_m, 0.01)), 0.4, 2.0);
-        var shape = Shape(0.0, 0.0, 0.5, 0.0);
         var extinction: f32;
+        var clear_m = stride_m;
         if layer.fibrous > 0.0 {
             extinction = cirrus_extinction(layer, point, threshold);
-            (*found).gap_m = min((*found).gap_m, stride_m);
         } else {
-            shape = layer_shape(layer, point, threshold);
-            extinction = shape_extinction(layer, point, shape, sharpness);
-            let clear_m = min(-0.8 * (shape.depth_m + layer.detail_m), 0.2 * layer.size_m);
-            (*found).gap_m = min((*found).gap_m, max(clear_m, select(stride_m, max(3.0 * stride_m, min(6.0 * haste * footprint_m, 0.3 * crossing_m)), search)));
+            let shape = layer_shape(layer, point, threshold);
+            extinction = shape_extinction(layer, point, shape, sharpness_for(layer, footprint_m));
+            let searching_m = max(3.0 * stride_m, min(6.0 * haste * footprint_m, 0.3 * crossing_m));
+            clear_m = max(min(-0.9 * (shape.depth_m + layer.detail_m), 0.2 * layer.size_m), select(stride_m, searching_m, search));
         }
-        if extinction <= 0.0 {
-            continue;
-        }
-        (*found).stride_m = min((*found).stride_m, stride_m);
-        if search && layer.fibrous == 0.0 {
-            (*found).extinction.x = -1.0;
-            return;
-        }
-        let glance = Glance(march.sight.direction, march.cosine, march.depth.x);
-        if layer.fibrous > 0.0 {
-            let through = extinction * layer.thickness_m * 0.4;
-            let light_depth = through / max(abs(dot(frame.lights[frame.shadows.key].direction, point.up)), 0.2);
-            let ambient = 0.5 * (1.0 - layer.optics.peak);
-            let key = direct_scattering(layer.optics, glance, light_depth) * (1.0 + 0.3 * light_depth);
-            take(found, Scattered(key, ambient, ambient, vec3f(0.0)), layer.optics, extinction);
-        } else {
-            let light_depth = layer_light_depth(layer, point, threshold, sharpness, march.jitter);
-            take(found, layer_scattering(layer, point, shape, light_depth, glance), layer.optics, extinction);
+        (*found).gap_m = min((*found).gap_m, clear_m);
+        if extinction > 0.0 {
+            let reduced = extinction * (1.0 - layer.optics.peak);
+            (*found).stride_m = min((*found).stride_m, stride_m);
+            (*found).layer = select((*found).layer, index, reduced > (*found).of_layers);
+            (*found).of_layers += reduced;
+            (*found).extinction += vec2f(extinction, reduced);
         }
     }
+}
+
+// Per unit of reduced extinction.
+fn pick_light(march: March, pick: Pick) -> Scattered {
+    let layer = media.layers[select(pick.layer, 0u, LAYERS == 1u)];
+    let point = aloft_at(march.sight.origin + march.sight.direction * pick.distance_m);
+    let threshold = cloud_threshold(layer, point.ground_m);
+    let glance = Glance(march.sight.direction, march.cosine, pick.depth);
+    var light: Scattered;
+    if layer.fibrous > 0.0 {
+        light = cirrus_scattering(layer, point, cirrus_extinction(layer, point, threshold), glance);
+    } else {
+        let sharpness = sharpness_for(layer, footprint_at(march, pick.distance_m));
+        let light_depth = layer_light_depth(layer, point, threshold, sharpness, march.jitter);
+        light = layer_scattering(layer, point, layer_shape(layer, point, threshold), light_depth, glance);
+    }
+    return plus(Scattered(), light, 1.0 / (1.0 - layer.optics.peak));
 }
 
 // The longest step from here that neither outruns a body's detail nor passes the start of one.
@@ -138,7 +168,8 @@ fn meet_bodies(march: March, distance_m: f32, length_m: f32, found: ptr<function
             let extinction = body_extinction(body, offset_m) * (span.y - span.x) / length_m;
             if extinction > 0.0 {
                 let glance = Glance(march.sight.direction, march.cosine, march.depth.x);
-                take(found, body_scattering(index, body.optics, offset_m, glance), body.optics, extinction);
+                (*found).light = plus((*found).light, body_scattering(index, body.optics, offset_m, glance), extinction);
+                (*found).extinction += extinction * vec2f(1.0, 1.0 - body.optics.peak);
             }
         }
     }
@@ -159,6 +190,11 @@ fn stretch_light(sight: Sight, stretch: Stretch) -> vec3f {
     return light * air.transmittance + air.light * stretch.fall;
 }
 
+// How far a stretch that starts here may go.
+fn stretch_limit(start_m: f32) -> f32 {
+    return start_m + 0.2 * abs(start_m) + detail.stretch_m;
+}
+
 // `limit_m` is where the host's geometry ends the ray, or NEVER.
 fn march_detail(sight: Sight, limit_m: f32, footprint: vec2f, jitter: f32) -> Detail {
     var march = March(sight, dot(sight.direction, frame.lights[frame.shadows.key].direction), jitter, footprint, vec2f(0.0));
@@ -171,6 +207,10 @@ fn march_detail(sight: Sight, limit_m: f32, footprint: vec2f, jitter: f32) -> De
     var closed = 0u;
     var stretch = Stretch();
     var stretch_end_m = 0.0;
+    var picks: array<Pick, PICKS>;
+    var picked = 0u;
+    var pick = Pick();
+    var chance = jitter;
     // Of the true medium: the first two moments of where light is stopped, about the first hit.
     var first_m = 0.0;
     var moments = vec2f(0.0);
@@ -183,13 +223,13 @@ fn march_detail(sight: Sight, limit_m: f32, footprint: vec2f, jitter: f32) -> De
         // Steps lengthen deep in a cloud, where little is seen, and as they run out.
         let spent = f32(count) / f32(budget);
         let haste = detail.stride * (1.0 + 0.8 * march.depth.y) * (1.0 + 24.0 * spent * spent * spent * spent);
-        var found = Found(Scattered(), vec2f(0.0), NEVER, NEVER);
+        var found = Found(Scattered(), vec2f(0.0), 0.0, 0u, NEVER, NEVER);
         let search = distance_m > careful_until_m;
         if LAYERS != 0u && distance_m < layers_from_m + LAYER_REACH_M {
             meet_layers(march, distance_m, haste, search, &found);
             layers_from_m = min(layers_from_m, distance_m + found.gap_m);
         }
-        if found.extinction.x < 0.0 {
+        if search && found.of_layers > 0.0 && media.layers[found.layer].fibrous == 0.0 {
             careful_until_m = distance_m + found.stride_m;
             distance_m = min(distance_m, max(last_clear_m + found.stride_m * jitter, distance_m - found.stride_m * (2.5 + jitter)));
             continue;
@@ -210,15 +250,32 @@ fn march_detail(sight: Sight, limit_m: f32, footprint: vec2f, jitter: f32) -> De
             if march.depth.x == 0.0 {
                 first_m = middle_m;
             }
-            if middle_m > stretch_end_m && closed + 1u < STRETCHES {
-                if stretch.fall > 0.0 {
-                    stretches[closed] = stretch;
-                    closed++;
-                    stretch = Stretch();
+            let layers_fall = falls.y * found.of_layers / found.extinction.y;
+            if LAYERS != 0u && layers_fall > 0.0 {
+                let parted = pick.fall > 0.02 && distance_m > stretch_limit(pick.distance_m);
+                if picked + 1u < PICKS && (pick.fall > PICK_FALL || parted) {
+                    picks[picked] = pick;
+                    picked++;
+                    pick.fall = 0.0;
+                    chance = fract(jitter + 0.618 * f32(picked));
                 }
-                stretch_end_m = 1.2 * middle_m + detail.stretch_m;
+                // Reservoir sampling, with one random number stretched to serve again.
+                let share = layers_fall / (pick.fall + layers_fall);
+                if chance < share {
+                    pick = Pick(distance_m, found.layer, march.depth.x, pick.fall);
+                }
+                chance = min(select((chance - share) / max(1.0 - share, 1e-6), chance / share, chance < share), 0.9999);
+                pick.fall += layers_fall;
             }
-            stretch = Stretch(plus(stretch.light, found.light, falls.y / found.extinction.y), stretch.fall + falls.y, stretch.moment_m + falls.y * middle_m);
+            if BODIES != 0u && found.extinction.y > found.of_layers {
+                if stretch.fall == 0.0 || (middle_m > stretch_end_m && closed + 1u < STRETCHES) {
+                    stretches[closed] = stretch;
+                    closed += u32(stretch.fall > 0.0);
+                    stretch = Stretch();
+                    stretch_end_m = stretch_limit(middle_m);
+                }
+                stretch = extended(stretch, found.light, falls.y / found.extinction.y, falls.y - layers_fall, middle_m);
+            }
             moments += falls.x * vec2f(1.0, middle_m - first_m) * (middle_m - first_m);
             march.depth += depth;
             last_clear_m += length_m;
@@ -229,14 +286,28 @@ fn march_detail(sight: Sight, limit_m: f32, footprint: vec2f, jitter: f32) -> De
         }
         distance_m += max(length_m, 1e-6 * abs(distance_m));
     }
-    if stretch.fall <= 0.0 {
+    if march.depth.x <= 1e-6 {
         return Detail(vec3f(0.0), 1.0, vec2f(0.0));
     }
 
-    stretches[closed] = stretch;
     var light = vec3f(0.0);
-    for (var index = 0u; index <= closed; index++) {
-        light += stretch_light(sight, stretches[index]);
+    if BODIES != 0u && stretch.fall > 0.0 {
+        stretches[closed] = stretch;
+        for (var index = 0u; index <= closed; index++) {
+            light += stretch_light(sight, stretches[index]);
+        }
+    }
+    if LAYERS != 0u && pick.fall > 0.0 {
+        picks[picked] = pick;
+        stretch = Stretch();
+        for (var index = 0u; index <= picked; index++) {
+            pick = picks[index];
+            stretch = extended(stretch, pick_light(march, pick), pick.fall, pick.fall, pick.distance_m);
+            if index == picked || picks[min(index + 1u, picked)].distance_m > stretch_limit(stretch.moment_m / stretch.fall) {
+                light += stretch_light(sight, stretch);
+                stretch = Stretch();
+            }
+        }
     }
     var through = exp(-march.depth);
     if through.y < OPAQUE {

@@ -142,7 +142,7 @@ impl Plan {
     pub fn marching(&self, mut pass: Pass, seen: &Seen, steps: u32) -> Pass {
         let lighting = [light::TABLES, shadow::FIELD, cache::texture(seen), super::grid::GRID].map(Binding::Read);
         pass.bindings = seen.bindings(&[&lighting[..], &[Binding::Uniform(UNIFORM)], &pass.bindings].concat());
-        pass.with("LAYERS", seen.media.layer_count > 0)
+        pass.with("LAYERS", seen.layer_slots())
             .with("BODIES", seen.media.cluster_count > 0)
             .with("STEPS", steps)
             .with("LIGHT_STEPS", self.effort.light_steps)

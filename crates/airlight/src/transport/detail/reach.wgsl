@@ -12,9 +12,10 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let sight = sight_at_pixel(0.5 * vec2f(low + high));
     var furthest = 0.0;
     for (var y = low.y; y < high.y; y++) {
-        for (var x = low.x; x < high.x; x++) {
-            for (var index = 0u; index < SAMPLES; index++) {
-                let surface = surface_at(sight, vec2u(x, y), index);
+        for (var x = low.x; x < high.x; x += 4u) {
+            // Four at a time, so that their reads overlap.
+            for (var tap = 0u; tap < 4u * SAMPLES; tap++) {
+                let surface = surface_at(sight, vec2u(min(x + tap % 4u, high.x - 1u), y), tap / 4u);
                 furthest = max(furthest, select(surface.distance_m * KILOMETRES_PER_METRE, HALF_MAX, surface.background));
             }
         }
