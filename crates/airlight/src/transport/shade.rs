@@ -14,7 +14,7 @@ source!(FILL = "shade_fill.wgsl", [LAYOUT, MODEL, detail::LENS]);
 source!(LOOKUP = "shade_lookup.wgsl", [LAYOUT, detail::LENS]);
 source!(GROUND = "shade_ground.wgsl", [SMOOTH, shadow::LOOKUP]);
 
-pub const SIZE: [u32; 2] = [128, 72];
+pub const SIZE: [u32; 2] = [112, 64];
 const SLICES: u32 = 24;
 
 /// Two more slices hold a coarse copy of the clouds, for transparents.

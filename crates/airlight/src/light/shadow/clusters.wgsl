@@ -1,6 +1,6 @@
 // Fills each cluster's part of the shadow volume, from the light's side of its sphere to the far one.
 
-const SAMPLES_PER_SLICE = 6u;
+const SAMPLES_PER_SLICE = 8u;
 
 @compute @workgroup_size(8, 8)
 fn main(@builtin(global_invocation_id) id: vec3u) {

@@ -16,9 +16,9 @@ source!(CLUSTERS = "clusters.wgsl", [LAYOUT, detailed::BODIES]);
 source!(OVERCAST = "overcast.wgsl", [LAYOUT]);
 
 const CASCADE_TEXELS: u32 = 192;
-const SLICES: u32 = 16;
+const SLICES: u32 = 12;
 const CLUSTER_TEXELS: u32 = CASCADE_TEXELS / MAX_CLUSTERS as u32;
-const OVERCAST_TEXELS: u32 = 64;
+const OVERCAST_TEXELS: u32 = 48;
 const FINEST_TEXEL_M: f64 = 56.0;
 const CASCADE_GROWTH: f64 = 4.0;
 /// A lower light casts the layers' shadows of this one, whose sine this is. They would be endless otherwise.
@@ -127,12 +127,15 @@ impl Shadows {
 pub fn record_layers(recording: &mut Recording, seen: &Seen, steps: u32) {
     let pass =
         Pass::new("cloud shadows", &LAYERS, "main", &seen.bindings(&[Binding::Write(FIELD), Binding::Write(BASE)]));
-    recording.dispatch(pass.with("SHADOW_STEPS", steps).with("LAYERS", seen.layer_slots()), [CASCADE_TEXELS / 4, CASCADE_TEXELS / 4, 1]);
+    recording.dispatch(
+        pass.with("SHADOW_STEPS", steps).with("LAYERS", seen.layer_slots()),
+        [CASCADE_TEXELS / 4, CASCADE_TEXELS / 4, 1],
+    );
     let bindings =
         [Binding::Uniform(crate::frame::VIEW_FRAME), Binding::Sampler, Binding::Read(BASE), Binding::Write(FIELD)];
     recording.dispatch(
         Pass::new("cloud overcast", &OVERCAST, "main", &bindings),
-        [OVERCAST_TEXELS / 8, OVERCAST_TEXELS / 8, 1],
+        [OVERCAST_TEXELS / 4, OVERCAST_TEXELS / 4, 1],
     );
 }
 

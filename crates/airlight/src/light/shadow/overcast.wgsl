@@ -2,14 +2,17 @@
 //
 // Each ray of the widest cascade is taken as a slab in Eddington's approximation.
 
-const TAPS = 5;
+const TAPS = 5u;
 
-@compute @workgroup_size(8, 8)
-fn main(@builtin(global_invocation_id) id: vec3u) {
+var<workgroup> sums: array<array<vec4f, 16>, TAPS>;
+
+// Each thread sums one row of a texel's taps.
+@compute @workgroup_size(4, 4, TAPS)
+fn main(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_index) thread: u32) {
     let rise = inverseSqrt(1.0 + frame.shadows.run * frame.shadows.run);
     var sum = vec4f(0.0);
-    for (var tap = 0; tap < TAPS * TAPS; tap++) {
-        let offset = vec2f(vec2i(tap % TAPS, tap / TAPS) - TAPS / 2);
+    for (var tap = 0u; tap < TAPS; tap++) {
+        let offset = vec2f(vec2u(tap, id.z)) - f32(TAPS / 2u);
         let place = vec2f(id.xy) / f32(OVERCAST_TEXELS - 1u) + offset * 2.0 / f32(CASCADE_TEXELS);
         let texel = vec2i(saturate(place) * f32(CASCADE_TEXELS - 1u));
         let slant = unpacked_depth(textureLoad(base_shadow, texel, 0).b);
@@ -17,6 +20,14 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         let resistance = 4.0 + 3.0 * slant * rise * frame.shadows.diffusivity;
         let sunlight = (2.0 + 3.0 * rise + (2.0 - 3.0 * rise) * reduced) / resistance;
         sum += vec4f(exp(-slant), sunlight, 4.0 / resistance, 1.0) * exp(-0.2 * dot(offset, offset));
+    }
+    sums[id.z][thread % 16u] = sum;
+    workgroupBarrier();
+    if id.z > 0u {
+        return;
+    }
+    for (var row = 1u; row < TAPS; row++) {
+        sum += sums[row][thread];
     }
     let mean = sum.xyz / sum.w;
     // Light goes back and forth between ground and cloud base.

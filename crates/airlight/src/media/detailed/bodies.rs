@@ -156,7 +156,12 @@ impl Bodies {
         let volumes = environment.volumes.iter().filter(|volume| volume.extinction > 0.0).cloned().map(Body::Volume);
         let risen_m = |new: &Cloud| {
             let earlier = self.bodies.iter().find_map(|body| match body {
-                Body::Cloud { cloud, risen_m } if !new.name.is_empty() && cloud.name == new.name => Some(*risen_m),
+                Body::Cloud { cloud, risen_m }
+                    if (&cloud.name, cloud.seed) == (&new.name, new.seed)
+                        && (!new.name.is_empty() || cloud.parts == new.parts) =>
+                {
+                    Some(*risen_m)
+                }
                 _ => None,
             });
             earlier

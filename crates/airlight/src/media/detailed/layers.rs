@@ -64,7 +64,11 @@ fn wind(layer: &CloudLayer) -> DVec2 {
 }
 
 fn same_pattern(a: &CloudLayer, b: &CloudLayer) -> bool {
-    (&a.name, a.kind, a.seed, a.dimensions()[3]) == (&b.name, b.kind, b.seed, b.dimensions()[3])
+    let pattern = |layer: &CloudLayer| {
+        let fibres = (layer.kind == CloudKind::Cirrus).then_some(layer.wind_direction);
+        (layer.kind, layer.seed, layer.dimensions()[3], fibres, layer.weather_map.as_ref().map(|map| map.image.clone()))
+    };
+    a.name == b.name && pattern(a) == pattern(b)
 }
 
 impl Drift {
@@ -72,11 +76,11 @@ impl Drift {
     pub fn advance(earlier: &[Self], layers: &[CloudLayer], from_s: f64, to_s: f64) -> Vec<Self> {
         let mut earlier: Vec<&Self> = earlier.iter().collect();
         let mut advance = |layer: &CloudLayer| {
-            let named = |drift: &&Self| !layer.name.is_empty() && drift.layer.name == layer.name;
-            let found = earlier
-                .iter()
-                .position(|drift| same_pattern(&drift.layer, layer))
-                .or_else(|| earlier.iter().position(named));
+            let akin = |drift: &&Self| {
+                (&drift.layer.name, drift.layer.kind, drift.layer.seed) == (&layer.name, layer.kind, layer.seed)
+            };
+            let found = earlier.iter().position(|drift| same_pattern(&drift.layer, layer));
+            let found = found.or_else(|| earlier.iter().position(akin));
             let start = Self { layer: layer.clone(), blown_m: DVec2::ZERO, risen_m: 0.0 };
             let (last, elapsed_s) = found.map_or((&start, to_s), |index| (earlier.remove(index), to_s - from_s));
             Self {
@@ -102,7 +106,7 @@ impl Drift {
         let [span, heaped, anvil, billow, edge] = match layer.kind {
             CloudKind::Cumulus => [2.0, 1.0, 0.0, 0.19, 0.015],
             CloudKind::Stratus => [1.3, 0.0, 0.0, 0.15, 0.3],
-            CloudKind::Stratocumulus => [2.2, 0.45, 0.0, 0.24, 0.06],
+            CloudKind::Stratocumulus => [2.2, 0.36, 0.0, 0.24, 0.06],
             CloudKind::Cumulonimbus => [1.9, 1.0, 1.0, 0.11, 0.01],
             CloudKind::Cirrus => [1.6, 0.0, 0.0, 0.25, 0.0],
         };

@@ -126,7 +126,7 @@ fn cirrus_extinction(layer: LayerUniform, point: Aloft, threshold: f32) -> f32 {
     let cells = noise_at(layer.cells, to_noise_axes(point.ground_m));
     // Fibres run along the wind, bent by the large cells, and trail sideways as they fall.
     let across = cross(layer.downwind, point.up);
-    let bend_m = across * (layer.size_m * (0.03 * cells.a + 0.015 * cells.b + 0.004 * height));
+    let bend_m = across * (layer.size_m * (0.03 * cells.a + 0.004 * cells.b + 0.004 * height));
     let fibre_m = to_noise_axes(point.ground_m - layer.downwind * (dot(point.ground_m, layer.downwind) * layer.fibrous) + bend_m);
     let fibres = 0.6 * noise_at(layer.billows, fibre_m).a + 0.4 * noise_at(layer.detail, fibre_m).a;
     let strength = saturate((0.5 * (cells.r + cells.a) + fibres * layer.billow_m - threshold) / (1.5 * layer.span));

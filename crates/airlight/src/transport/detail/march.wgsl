@@ -8,13 +8,13 @@
 // march only picks a few points, each standing for a share of the opacity, and all rays light theirs afterwards.
 
 const STRETCHES = 3u;
-const PICKS = 5u;
+const PICKS = 4u;
 // A pick stands for at least this fall in transmittance, unless a gap follows it.
-const PICK_FALL = 0.2;
+const PICK_FALL = 0.24;
 // The march stops when less than this much of the reduced medium's light would get through.
 const OPAQUE = 0.025;
 // Clouds further into a layer than this have sunk into the haze or below the horizon.
-const LAYER_REACH_M = 220e3;
+const LAYER_REACH_M = 180e3;
 
 struct Stretch {
     light: Scattered,
@@ -69,7 +69,9 @@ fn footprint_at(march: March, distance_m: f32) -> f32 {
 }
 
 fn sharpness_for(layer: LayerUniform, footprint_m: f32) -> f32 {
-    return clamp(1.6 - 0.45 * log2(footprint_m * 8.0 / max(layer.detail_m, 0.01)), 0.6, 2.0);
+    // Detail that is smaller than a pixel would only cost cache misses.
+    let pixels = log2(max(layer.detail_m, 0.01) / footprint_m);
+    return saturate(0.7 * pixels + 0.5) + saturate(0.7 * pixels - 2.1);
 }
 
 // `haste` lengthens steps. With `search` they are longer still.

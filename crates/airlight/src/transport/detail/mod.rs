@@ -51,7 +51,9 @@ uniform! {
         history: u32,
         /// The weight of a pixel's new march against its history.
         fresh_share: f32,
-        unused: Vec2,
+        /// In marched pixels, at the middle of the view.
+        horizon_row: u32,
+        unused: u32,
     }
 }
 
@@ -84,6 +86,7 @@ impl History {
         let visits = (self.still_frames / 4 + 1).min(4 * VISITS_TO_SETTLE);
         let scale = eye.size.y / size[1] as f32;
         let width_m = 2.0 * eye.upward.length() / size[1] as f32;
+        let horizon = 0.5 + 0.5 * eye.ray.dot(eye.up) / eye.upward.dot(eye.up);
         let uniform = DetailUniform {
             size,
             marched_size: size.map(|pixels| pixels.div_ceil(spacing)),
@@ -106,7 +109,8 @@ impl History {
                 MOVING
             },
             fresh_share: if still { (visits as f32).recip() } else { 0.35 },
-            unused: Vec2::ZERO,
+            horizon_row: (horizon.clamp(0.0, 0.999) * (size[1] / spacing) as f32) as u32,
+            unused: 0,
         };
         Plan { uniform, effort, parity: self.frames as usize % 2 }
     }

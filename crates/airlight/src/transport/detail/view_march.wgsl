@@ -10,16 +10,24 @@ fn furthest_near(texel: vec2i) -> f32 {
     return select(furthest * 1.002 / KILOMETRES_PER_METRE, NEVER, furthest >= HALF_MAX);
 }
 
+// Rows of groups in order of their distance from the horizon. Its rays are the longest, and started last they would
+// leave most of the GPU waiting.
+fn nearest_horizon_first(order: u32, rows: u32) -> u32 {
+    let away = (order + 1u) / 2u;
+    return (detail.horizon_row / 4u + select(away, rows - away, order % 2u == 1u)) % rows;
+}
+
 @compute @workgroup_size(8, 4)
-fn main(@builtin(global_invocation_id) id: vec3u) {
-    if any(id.xy >= detail.marched_size) {
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) local: vec3u) {
+    let id = vec2u(8u * group.x, 4u * nearest_horizon_first(group.y, (detail.marched_size.y + 3u) / 4u)) + local.xy;
+    if any(id >= detail.marched_size) {
         return;
     }
-    let pixel = id.xy * detail.spacing + detail.turn;
+    let pixel = id * detail.spacing + detail.turn;
     let sight = steady_sight((vec2f(pixel) + 0.5) / vec2f(detail.size));
     // Neighbours' offsets are spread evenly by Roberts' R2 sequence, and each pixel's by the golden ratio in time.
     let jitter = f32((pixel.x * 3242174889u + pixel.y * 2447445414u + detail.visit * 2654435769u) >> 8u) / 16777216.0;
-    let found = march_detail(sight, furthest_near(vec2i(id.xy)), detail.footprint, jitter);
-    textureStore(marched_light_out, id.xy, vec4f(found.light, found.transmittance));
-    textureStore(marched_depth_out, id.xy, vec4f(min(found.moments_km, vec2f(HALF_MAX)), 0.0, 0.0));
+    let found = march_detail(sight, furthest_near(vec2i(id)), detail.footprint, jitter);
+    textureStore(marched_light_out, id, vec4f(found.light, found.transmittance));
+    textureStore(marched_depth_out, id, vec4f(min(found.moments_km, vec2f(HALF_MAX)), 0.0, 0.0));
 }
