@@ -4,14 +4,21 @@
 
 mod accuracy;
 mod cameras;
+mod cloud_hosts;
+mod cloud_motion;
+mod cloud_shadows;
+mod cloud_shapes;
 mod compositing;
 mod depth;
 mod exports;
 mod gameplay;
 mod harness;
+mod layer_light;
 mod lights;
 mod post;
 mod properties;
+mod queries;
 mod robustness;
 mod views;
+mod volumes;
 mod work;

@@ -1,12 +1,17 @@
 //! Whatever valid settings are given, light is finite and transmittance is a share.
 
-use airlight::{Camera, Environment, Haze, Moon, Stars, WorldShape};
+use airlight::{
+    Camera, Cloud, CloudKind, CloudLayer, CloudPart, Environment, Haze, Moon, PartShape, Stars, Volume, VolumeShape,
+    WorldShape,
+};
 use glam::camera::rh::proj::directx;
 use glam::{Mat3, Vec3};
+use proptest::collection::vec;
 use proptest::prelude::*;
+use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed};
 
-use crate::harness::{Shot, camera, clear_day, fog, look, misty_day, panorama};
+use crate::harness::{Shot, camera, clear_day, fog, look, misty_day, panorama, vacuum};
 
 /// Seeded, so that a run is repeatable, and without shrinking, since each try may light a new world.
 fn config(cases: u32) -> Config {
@@ -41,6 +46,82 @@ prop_compose! {
             (fog.base, fog.albedo, fog.g) = (base, albedo, g);
             fog
         });
+        environment
+    }
+}
+
+fn share() -> impl Strategy<Value = f32> + Clone {
+    prop_oneof![1 => Just(0.0), 1 => Just(1.0), 4 => 0f32..=1.0]
+}
+
+fn lobes() -> impl Strategy<Value = (f32, f32, f32)> {
+    (-0.95f32..=0.98, -0.95f32..=0.98, share())
+}
+
+/// A centre and extents, near enough for their size to be seen from the origin.
+fn bounds() -> impl Strategy<Value = ([f64; 3], [f64; 3])> {
+    (decades(-1.0, 6.0), prop::array::uniform3(-1f32..1.0), prop::array::uniform3(decades(-2.0, 1.0))).prop_map(
+        |(scale, center, size)| [center, size].map(|vector| vector.map(|part| f64::from(part * scale))).into(),
+    )
+}
+
+prop_compose! {
+    fn any_layer()(
+        kind in select(&[CloudKind::Cumulus, CloudKind::Stratus, CloudKind::Stratocumulus, CloudKind::Cumulonimbus, CloudKind::Cirrus]),
+        (coverage, erosion, variation, seed) in (share(), share(), share(), any::<u32>()),
+        (base, thickness) in (-2000f32..20e3, decades(1.1, 5.0)),
+        (extinction, size) in (prop::option::of(decades(-6.0, 0.0)), prop::option::of(decades(1.7, 5.0))),
+        lobes in lobes(),
+    ) -> CloudLayer {
+        let mut layer = CloudLayer::new(kind, coverage);
+        (layer.erosion, layer.variation, layer.seed) = (2.0 * erosion, variation, seed);
+        (layer.base, layer.top, layer.extinction, layer.size) = (Some(base), Some(base + thickness), extinction, size);
+        (layer.g, layer.back_g, layer.back_weight) = lobes;
+        layer
+    }
+}
+
+prop_compose! {
+    fn any_volume()(
+        shape in select(&[VolumeShape::Box, VolumeShape::Ellipsoid]),
+        bounds in bounds(),
+        angles in (0f32..360.0, elevation(), elevation()),
+        medium in (decades(-6.0, 3.0), color(share())),
+        lobes in lobes(),
+    ) -> Volume {
+        let mut volume = Volume::default();
+        (volume.shape, (volume.center, volume.size), (volume.extinction, volume.albedo)) = (shape, bounds, medium);
+        ((volume.yaw, volume.pitch, volume.roll), (volume.g, volume.back_g, volume.back_weight)) = (angles, lobes);
+        volume
+    }
+}
+
+prop_compose! {
+    fn any_cloud()(
+        parts in vec((select(&[PartShape::Sphere, PartShape::Box, PartShape::Torus, PartShape::Capsule]), bounds()), 0..3),
+        (smoothing, billow_size, erosion) in (prop_oneof![Just(0.0), decades(-1.0, 5.0)], decades(-1.9, 5.0), share()),
+        medium in (decades(-6.0, 3.0), color(share())),
+    ) -> Cloud {
+        let mut cloud = Cloud::default();
+        cloud.parts = parts.into_iter().map(|(shape, bounds)| {
+            let mut part = CloudPart::default();
+            (part.shape, (part.center, part.size)) = (shape, bounds);
+            part
+        }).collect();
+        (cloud.smoothing, cloud.billow_size, cloud.erosion) = (smoothing, billow_size, 2.0 * erosion);
+        (cloud.extinction, cloud.albedo) = medium;
+        cloud
+    }
+}
+
+prop_compose! {
+    fn any_weather()(
+        mut environment in select(vec![vacuum(0.0), clear_day(0.0), misty_day(0.0)]),
+        media in (vec(any_layer(), 0..3), vec(any_cloud(), 0..2), vec(any_volume(), 0..3)),
+        look in (share(), share()),
+    ) -> Environment {
+        (environment.cloud_layers, environment.clouds, environment.volumes) = media;
+        (environment.cloud_look.powder, environment.cloud_look.octaves) = look;
         environment
     }
 }
@@ -114,6 +195,15 @@ proptest! {
 
     #[test]
     fn any_view_of_any_world_is_sane(shot in any_shot(any_media())) {
+        assert_sane(&shot);
+    }
+}
+
+proptest! {
+    #![proptest_config(config(24))]
+
+    #[test]
+    fn any_view_of_any_clouds_is_sane(shot in any_shot(any_weather())) {
         assert_sane(&shot);
     }
 }

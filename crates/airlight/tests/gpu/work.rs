@@ -1,10 +1,10 @@
 //! Only what has changed is computed, and what has changed is never left stale.
 
 use airlight::wgpu30::{Composite, Frame, Prepare, View, World};
-use airlight::{Camera, Environment};
+use airlight::{Camera, CloudKind, Environment};
 use wgpu30::{self as wgpu, TextureFormat};
 
-use crate::harness::{GPU, Gpu, Picture, Shot, blank, clear_day, fog, misty_day, perspective, read};
+use crate::harness::{GPU, Gpu, Picture, Shot, blank, clear_day, fog, misty_day, perspective, read, with_layer};
 
 #[test]
 fn an_unchanged_sky_runs_no_table_or_probe_pass() {
@@ -40,6 +40,12 @@ fn an_unchanged_sky_runs_no_table_or_probe_pass() {
     environment.sun.elevation += 5.0;
     let later = passes(&environment, &camera);
     assert!(probes(&later) > 0 && tables(&later) < tables(&first), "the sun moved: {later:?}");
+
+    environment = with_layer(environment, CloudKind::Cumulus, 0.5);
+    environment.cloud_layers[0].evolution = 0.0;
+    let cloudy = passes(&environment, &camera);
+    assert!(probes(&cloudy) > 0, "clouds came: {cloudy:?}");
+    assert_eq!(passes(&environment, &camera), [], "the clouds stood still");
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::sync::{LazyLock, Mutex};
 
-use airlight::wgpu30::{Renderer, World};
+use airlight::wgpu30::{Renderer, View, World};
 use airlight::{Environment, Fog, Sky};
 use wgpu30 as wgpu;
 
@@ -69,4 +69,15 @@ pub fn with_world<T>(environment: &Environment, test: impl FnOnce(&mut World) ->
     idle.insert(0, (media, world));
     idle.truncate(MOST_KEPT);
     result
+}
+
+/// Lends a world in which time may pass, and a new view. Its clouds go afterwards, so no other test sees their drift.
+pub fn with_timeline<T>(environment: &Environment, test: impl FnOnce(&mut World, &mut View) -> T) -> T {
+    let mut clear = environment.clone();
+    (clear.cloud_layers, clear.clouds) = (Vec::new(), Vec::new());
+    with_world(environment, |world| {
+        let result = test(world, &mut View::new(&GPU.renderer));
+        GPU.submit(|encoder| GPU.renderer.update(encoder, world, &clear, 0.0)).unwrap();
+        result
+    })
 }

@@ -1,18 +1,24 @@
 //! What the tests share.
 
+mod baked;
+mod clouds;
 mod device;
 mod lens;
 mod picture;
 mod plumbing;
+mod queries;
 mod reference;
 mod shader;
 mod shot;
 mod textures;
 
-pub use device::{GPU, Gpu, with_world};
+pub use baked::{baked_box, baked_deck};
+pub use clouds::{assert_clouds_like_path_tracing, ellipsoid, island, puff, with_layer};
+pub use device::{GPU, Gpu, with_timeline, with_world};
 pub use lens::{camera, look, panorama, perspective, pixel_ray};
-pub use picture::{Picture, assert_close};
-pub use reference::tracer;
+pub use picture::{Picture, assert_at_most, assert_close};
+pub use queries::ask;
+pub use reference::{scene, traced_volume, tracer};
 pub use shader::evaluate;
-pub use shot::{Shot, clear_day, fog, misty_day};
+pub use shot::{Shot, clear_day, fog, misty_day, vacuum};
 pub use textures::{blank, fill, read, texture};

@@ -39,6 +39,23 @@ impl Picture {
         Self::from_fn(self.size, |x, y| self.at(x, y) - other.at(x, y))
     }
 
+    /// The means of squares of `side` pixels.
+    pub fn shrunk(&self, side: u32) -> Self {
+        let size = self.size.map(|pixels| pixels / side);
+        Self::from_fn(size, |x, y| self.crop([x * side, y * side], [side; 2]).mean().extend(1.0))
+    }
+
+    /// The root of the mean squared error, as a share of the mean expected light.
+    pub fn relative_rmse(&self, expected: &Self) -> f32 {
+        let squares = self.minus(expected).colors().map(|(.., error)| error.length_squared()).sum::<f32>();
+        (squares / self.pixels.len() as f32).sqrt() / expected.mean().length()
+    }
+
+    /// The greatest difference in any colour of any pixel.
+    pub fn worst_difference(&self, other: &Self) -> f32 {
+        self.minus(other).colors().map(|(.., error)| error.abs().max_element()).max_by(f32::total_cmp).unwrap()
+    }
+
     pub fn is_finite(&self) -> bool {
         self.pixels.iter().all(|pixel| pixel.is_finite())
     }
@@ -47,6 +64,15 @@ impl Picture {
     pub fn summed_error(&self, expected: &Self) -> f32 {
         let errors = self.minus(expected).colors().map(|(.., error)| error.abs().element_sum()).sum::<f32>();
         errors / (expected.mean().element_sum() * self.pixels.len() as f32)
+    }
+
+    /// The median error of the pixels that have at least a tenth of the mean light, each as a share of its own.
+    pub fn median_error(&self, expected: &Self) -> f32 {
+        let lit = expected.colors().filter(|(.., color)| color.element_sum() > 0.1 * expected.mean().element_sum());
+        let mut errors: Vec<_> =
+            lit.map(|(x, y, color)| (self.rgb(x, y) - color).abs().element_sum() / color.element_sum()).collect();
+        errors.sort_by(f32::total_cmp);
+        errors[errors.len() / 2]
     }
 
     /// Every pixel's colour is within `tolerance`, as a share of the expected one. Pixels below a hundredth of the
@@ -66,6 +92,13 @@ impl Picture {
             expected.rgb(x, y)
         );
     }
+}
+
+/// Prints the figure too, so that `--nocapture` shows how much room is left.
+#[track_caller]
+pub fn assert_at_most(figure: f32, limit: f32, what: &str) {
+    println!("{what}: {figure:.4} (limit {limit})");
+    assert!(figure <= limit, "{what}: {figure} (limit {limit})");
 }
 
 /// The error summed over the colours is within `tolerance`, as a share of the expected sum.

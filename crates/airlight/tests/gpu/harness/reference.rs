@@ -1,10 +1,16 @@
 //! The path tracer's version of an environment.
 
-use airlight::Environment;
-use airlight_reference::{Aerosol, Fog, Ozone, Planet, Rayleigh, Rgb, Scene, Sun, Tracer, direction};
+use airlight::{Environment, VolumeShape};
+use airlight_reference::{
+    Aerosol, Fog, Ozone, Phase, Planet, Rayleigh, Rgb, Scene, Shape, Sun, Tracer, Volume, direction,
+};
 
-/// Takes the sun, air and fog of a Y-up, round world in metres.
 pub fn tracer(environment: &Environment) -> Tracer {
+    Tracer::new(scene(environment)).unwrap()
+}
+
+/// Takes the sun, air, fog and uniform volumes of a Y-up, round world in metres.
+pub fn scene(environment: &Environment) -> Scene {
     let rgb = |color: [f32; 3]| Rgb::from(color.map(f64::from));
     let Environment { sun, sky, .. } = environment;
     let planet = Planet {
@@ -32,5 +38,19 @@ pub fn tracer(environment: &Environment) -> Tracer {
         g: fog.g.into(),
     });
     let sun = Sun { direction: direction(sun.azimuth.into(), sun.elevation.into()), irradiance: rgb(sun.irradiance) };
-    Tracer::new(Scene { sun, planet: sky.enabled.then_some(planet), fog, ..Scene::vacuum() }).unwrap()
+    let volumes = environment.volumes.iter().filter(|volume| volume.grid.is_none()).map(traced_volume).collect();
+    Scene { sun, planet: sky.enabled.then_some(planet), fog, volumes, ..Scene::vacuum() }
+}
+
+/// Without its grid, pitch and roll.
+pub fn traced_volume(volume: &airlight::Volume) -> Volume {
+    Volume {
+        shape: if volume.shape == VolumeShape::Ellipsoid { Shape::Ellipsoid } else { Shape::Box },
+        center: volume.center.into(),
+        size: volume.size.into(),
+        yaw: volume.yaw.into(),
+        extinction: volume.extinction.into(),
+        albedo: volume.albedo.map(f64::from).into(),
+        phase: Phase { g: volume.g.into(), second_g: volume.back_g.into(), second_share: volume.back_weight.into() },
+    }
 }

@@ -51,8 +51,14 @@ pub fn evaluate(shot: &Shot, bindings: &HostBindings, expression: &str, inputs: 
         entries.push(wgpu::BindGroupEntry { binding: 0, resource: values.as_entire_binding() });
         entries.push(wgpu::BindGroupEntry { binding: 1, resource: wgpu::BindingResource::Sampler(&sampler) });
         let bound = bind(&layout, &entries);
+        if bindings.transport && !shot.environment.volumes.is_empty() {
+            // Clouds reach the exported transport only once they have been drawn.
+            shot.settle(world, &mut view);
+        }
         GPU.submit(|encoder| {
-            let prepare = Prepare::new(&shot.camera, shot.size).with_probe(bindings.reflection);
+            let prepare = Prepare::new(&shot.camera, shot.size)
+                .with_probe(bindings.reflection)
+                .with_quality(shot.quality.clone());
             GPU.renderer.prepare(encoder, world, &mut view, &prepare).unwrap();
             let mut pass = encoder.begin_compute_pass(&Default::default());
             pass.set_pipeline(&pipeline);

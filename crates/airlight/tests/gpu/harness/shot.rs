@@ -2,9 +2,9 @@
 
 use std::cell::RefCell;
 
-use airlight::wgpu30::{Composite, Frame, View};
-use airlight::{Background, Camera, Depth, Environment, Fog, Output};
-use airlight_reference::{Ray, Rgb, Sampling};
+use airlight::wgpu30::{Composite, Frame, View, World};
+use airlight::{Background, Camera, Depth, Environment, Fog, Output, Quality};
+use airlight_reference::{Ray, Rgb, Sampling, Tracer};
 use glam::Vec4;
 use wgpu::TextureFormat;
 use wgpu30 as wgpu;
@@ -18,7 +18,14 @@ pub fn clear_day(sun_elevation: f32) -> Environment {
     environment
 }
 
-/// The same with a thin mist, of vertical optical depth 0.2.
+/// The same sun in empty space, where clouds are quick to light and to trace.
+pub fn vacuum(sun_elevation: f32) -> Environment {
+    let mut environment = clear_day(sun_elevation);
+    environment.sky.enabled = false;
+    environment
+}
+
+/// A clear day with a thin mist, of vertical optical depth 0.2.
 pub fn misty_day(sun_elevation: f32) -> Environment {
     let mut environment = clear_day(sun_elevation);
     environment.fog = Some(fog(0.002, 0.01));
@@ -44,6 +51,8 @@ pub struct Shot {
     pub background: Background,
     pub coverage: bool,
     pub output: Output,
+    pub quality: Quality,
+    pub time_s: f64,
 }
 
 impl Shot {
@@ -59,6 +68,8 @@ impl Shot {
             background: Background::default(),
             coverage: false,
             output: Output::default(),
+            quality: Quality::default(),
+            time_s: 0.0,
         }
     }
 
@@ -79,6 +90,18 @@ impl Shot {
             .with_color(|x, y| Vec4::new(0.02 + 0.08 * across(x), 0.05, 0.02 + 0.01 * (y % 5) as f32, 1.0))
     }
 
+    /// With a cloud pixel for each pixel, so that a thumbnail can be compared ray by ray.
+    pub fn with_sharp_clouds(mut self) -> Self {
+        self.quality.cloud_pixel = Some(1);
+        self
+    }
+
+    /// With clouds that need no history, so that one frame is the whole picture.
+    pub fn in_flight(mut self) -> Self {
+        self.quality.flight = true;
+        self
+    }
+
     pub fn ray(&self, x: u32, y: u32) -> Ray {
         pixel_ray(&self.camera, self.size, x, y)
     }
@@ -94,18 +117,45 @@ impl Shot {
 
     /// Draws into the given textures, with the history of `view`.
     pub fn draw(&self, view: &mut View, composite: Composite) -> Result<(), airlight::Error> {
+        with_world(&self.environment, |world| self.draw_in(world, view, composite))
+    }
+
+    /// The same in a world that the test keeps, as it must when time passes.
+    pub fn draw_in(&self, world: &mut World, view: &mut View, composite: Composite) -> Result<(), airlight::Error> {
         let composite =
             composite.with_background(self.background).with_coverage(self.coverage).with_output(self.output);
         let frame = Frame::new(&self.environment, &self.camera, composite);
-        with_world(&self.environment, |world| GPU.submit(|encoder| GPU.renderer.render(encoder, world, view, &frame)))
+        let frame = frame.with_time(self.time_s).with_quality(self.quality.clone());
+        GPU.submit(|encoder| GPU.renderer.render(encoder, world, view, &frame))
     }
 
     /// The next frame of `view`, in single precision.
     pub fn render_in(&self, view: &mut View) -> Picture {
+        with_world(&self.environment, |world| self.play(world, view))
+    }
+
+    /// The same in a world that the test keeps.
+    pub fn play(&self, world: &mut World, view: &mut View) -> Picture {
         let [color, depth] = self.textures(TextureFormat::Rgba32Float, TextureFormat::R32Float);
         let target = blank(self.size, TextureFormat::Rgba32Float);
-        self.draw(view, Composite::new(&color, &depth, self.depth_kind).with_target(&target)).unwrap();
+        self.draw_in(world, view, Composite::new(&color, &depth, self.depth_kind).with_target(&target)).unwrap();
         read(&target, 0)
+    }
+
+    /// Plays frames until more would change nothing.
+    pub fn settle(&self, world: &mut World, view: &mut View) -> Picture {
+        for _ in 0..64 {
+            let picture = self.play(world, view);
+            if view.is_settled() {
+                return picture;
+            }
+        }
+        panic!("the view did not settle within 64 frames");
+    }
+
+    /// The still picture of a new view.
+    pub fn settled(&self) -> Picture {
+        with_world(&self.environment, |world| self.settle(world, &mut View::new(&GPU.renderer)))
     }
 
     /// The first frame of a new view.
@@ -129,7 +179,11 @@ impl Shot {
 
     /// What the path tracer gives for [`Self::inscatter`].
     pub fn traced_inscatter(&self, sampling: Sampling) -> Picture {
-        let tracer = tracer(&self.environment);
+        self.traced_by(&tracer(&self.environment), sampling)
+    }
+
+    /// The same from a tracer that has been given clouds.
+    pub fn traced_by(&self, tracer: &Tracer, sampling: Sampling) -> Picture {
         self.per_ray(|ray, end, index| tracer.radiance(ray, end, sampling.stream(index)).mean)
     }
 
