@@ -1,0 +1,76 @@
+// Lights a sprite at four points, with the light that the march uses.
+
+// The way across a sprite in which its light grows, at right angles to the sight. Shorter as it becomes uncertain.
+fn sunward_across(direction: vec3f) -> vec3f {
+    let bright = frame.lights[frame.shadows.key].direction + 0.25 * frame.eye.up;
+    let across = bright - direction * dot(bright, direction);
+    return across * inverseSqrt(dot(across, across) + 0.04);
+}
+
+// What a puff shows is its cloud just under the surface, so its points are moved there. `skin_m` is how far under.
+fn on_surface(sprite: Sprite, point_m: vec3f, skin_m: f32) -> vec3f {
+    let found = depth_in(cloud_of(sprite), point_m);
+    let outside = saturate(length(sprite.center_m) / sprite.radius_m - 1.5);
+    let to_side_m = clamp(found.depth_m - skin_m, -0.6 * sprite.radius_m, sprite.radius_m);
+    let to_base_m = min(found.above_base_m - 2.0 * skin_m, 2.0 * sprite.radius_m);
+    let on_base = saturate(0.5 + (to_side_m - to_base_m) / sprite.radius_m);
+    let down_m = select(to_base_m * on_base, to_base_m, to_base_m < 0.0);
+    return point_m + (sprite.normal * (to_side_m * (1.0 - on_base)) - frame.eye.up * down_m) * outside;
+}
+
+// The nearest point of a volume, roughly, since its light is known only there.
+fn in_volume(body: BodyUniform, point_m: vec3f) -> vec3f {
+    let x = body.cube_x.xyz;
+    let y = body.cube_y.xyz;
+    let z = body.cube_z.xyz;
+    let place = to_cube(body, vec4f(point_m, 1.0));
+    let inside = select(clamp(place, vec3f(-0.97), vec3f(0.97)), place * min(0.97 / max(length(place), 1e-6), 1.0), body.round != 0u);
+    let scale = vec3f(length(x), length(y), length(z));
+    let axes = mat3x3f(x / scale.x, y / scale.y, z / scale.z);
+    let edges = mat3x3f(cross(axes[1], axes[2]), cross(axes[2], axes[0]), cross(axes[0], axes[1]));
+    return point_m + edges * ((inside - place) / scale) / dot(axes[0], edges[0]);
+}
+
+fn cluster_of(body: u32) -> u32 {
+    var cluster = 0u;
+    while cluster + 1u < media.cluster_count && body >= media.clusters[cluster].end_body {
+        cluster++;
+    }
+    return cluster;
+}
+
+// `which` is MIDDLE, SUNWARD, LEEWARD or RIM.
+fn sprite_light(sprite: Sprite, which: u32) -> vec3f {
+    let center_distance_m = length(sprite.center_m);
+    let away = sprite.center_m / max(center_distance_m, sprite.radius_m);
+    let side = f32(which == SUNWARD) - f32(which == LEEWARD);
+    var point_m = sprite.center_m + sunward_across(away) * (0.55 * side * sprite.radius_m);
+    // True optical depth from the eye, which takes the edge off the forward peak.
+    var depth = select(0.7 * peakedness(sprite), 0.0, which == RIM);
+    if BODIES != 0u && sprite.kind == VOLUME_BLOB {
+        let body = bodies[sprite.source];
+        point_m = in_volume(body, point_m);
+        depth = body_depth(body, point_m, -away, length(point_m), 3u);
+    } else {
+        let skin_m = min(0.8 / sprite.extinction, 0.4 * sprite.radius_m);
+        point_m -= away * (sprite.radius_m * select(0.7 - 0.2 * abs(side), 0.0, which == RIM));
+        point_m = on_surface(sprite, point_m, select(skin_m, 0.2 * skin_m, which == RIM));
+    }
+
+    let distance_m = max(length(point_m), 1e-3);
+    var march = March();
+    march.sight = sight_toward(point_m);
+    march.sight.clip = present_place(point_m) * vec2f(2.0, -2.0) + vec2f(-1.0, 1.0) + frame.lens.jitter;
+    march.cosine = dot(march.sight.direction, frame.lights[frame.shadows.key].direction);
+    march.jitter = 0.5;
+    // A point stands for the whole sprite, so the finest detail would only be noise.
+    march.footprint = vec2f(4.0 * sprite.radius_m, 0.0);
+    var light = Scattered();
+    if LAYERS != 0u && sprite.kind == LAYER_PUFF {
+        light = pick_light(march, Pick(distance_m, sprite.source, depth, 1.0));
+    } else if BODIES != 0u {
+        let glance = Glance(march.sight.direction, march.cosine, depth);
+        light = plus(light, body_scattering(cluster_of(sprite.source), bodies[sprite.source].optics, point_m, glance), peakedness(sprite));
+    }
+    return stretch_light(march.sight, Stretch(light, 1.0, distance_m));
+}
