@@ -2,7 +2,7 @@
 
 use std::{fmt, path::Path};
 
-/// A binary format that this crate reads.
+/// A format that this crate reads.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Format {
@@ -18,13 +18,19 @@ pub enum Format {
     Npy,
     /// OpenVDB.
     Vdb,
+    /// glTF, as JSON or as GLB.
+    Gltf,
 }
 
 impl Format {
-    /// The format of a file, by its first bytes. SRTM tiles have no header, so they go by their `name`.
+    /// The format of a file, by its first bytes. SRTM tiles have no header, so they go by their `name`, as does
+    /// glTF with a damaged start.
     pub fn of(name: &Path, bytes: &[u8]) -> Option<Self> {
-        let is_hgt = name.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("hgt"));
-        if is_hgt { Some(Self::Hgt) } else { Self::from_magic(bytes) }
+        match name.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some("hgt") => Some(Self::Hgt),
+            Some("gltf" | "glb") => Self::from_magic(bytes).or(Some(Self::Gltf)),
+            _ => Self::from_magic(bytes),
+        }
     }
 
     pub(crate) fn from_magic(bytes: &[u8]) -> Option<Self> {
@@ -34,7 +40,7 @@ impl Format {
             [b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..] => Some(Self::Tiff),
             [0x93, b'N', b'U', b'M', b'P', b'Y', ..] => Some(Self::Npy),
             [b' ', b'B', b'D', b'V', ..] => Some(Self::Vdb),
-            _ => None,
+            _ => crate::model::is_gltf(bytes).then_some(Self::Gltf),
         }
     }
 }
@@ -48,6 +54,7 @@ impl fmt::Display for Format {
             Self::Hgt => "SRTM",
             Self::Npy => "NumPy",
             Self::Vdb => "OpenVDB",
+            Self::Gltf => "glTF",
         })
     }
 }

@@ -1,4 +1,4 @@
-//! Scene files, images, height maps and volumes for Airlight.
+//! Scene files, images, height maps, volumes and models for Airlight.
 //!
 //! Everything is read from bytes and written to bytes, so the crate also works where there are no files.
 
@@ -7,6 +7,7 @@
 mod error;
 mod format;
 mod grid;
+pub mod model;
 mod plate;
 mod png_samples;
 mod scene;
@@ -17,7 +18,8 @@ pub use format::Format;
 pub use grid::{GridFile, Placement, ValueFacts, VdbFacts, write_npy};
 pub use plate::{DepthMap, ImageFile, Picture, Selection, WriteError};
 pub use scene::{
-    CameraProjection, CameraSettings, Origin, Problem, SCENE_VERSION, Scene, SceneError, SceneFile, SensorFit,
-    TimeError, unix_seconds,
+    AntiAliasing, AreaShape, CameraProjection, CameraSettings, Choice, Culling, ModelHandle, ModelSettings, Origin,
+    Problem, PropKind, SCENE_VERSION, ScatterSettings, Scene, SceneError, SceneFile, SensorFit, ShadowFilter,
+    StageSettings, TimeError, unix_seconds,
 };
 pub use terrain::{HeightMap, TerrainSettings};

@@ -1,7 +1,10 @@
 //! `airlight inspect`
 
 use crate::{args::InspectArgs, files, report::Report, source::SceneSource};
-use airlight_io::{Format, GridFile, HeightMap, ImageFile, ReadError, Selection};
+use airlight_io::{
+    Format, GridFile, HeightMap, ImageFile, ReadError, Selection,
+    model::{LightKind, Model},
+};
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
 use std::path::Path;
@@ -16,9 +19,14 @@ pub fn run(args: &InspectArgs) -> Result<Report> {
         None => {
             let source = SceneSource::parse(path, &bytes, &args.overrides);
             return scene(
-                &source.context("not an EXR, a PNG, a GeoTIFF, an SRTM tile, a volume or a scene")?,
+                &source.context("not an EXR, a PNG, a GeoTIFF, an SRTM tile, a volume, a model or a scene")?,
                 args.time,
             );
+        }
+        Some(Format::Gltf) => {
+            let read = |linked: &Path| files::read_unnamed(&path.with_file_name("").join(linked));
+            let read = Model::read_gltf(&bytes, &read).with_context(|| path.display().to_string())?;
+            Ok(model(&read, args.time))
         }
         Some(Format::Exr) => image(Format::Exr, &bytes),
         // A grey PNG may be heights or depth, and its range says all there is to know of either.
@@ -34,6 +42,53 @@ fn scene(source: &SceneSource, time_s: f64) -> Result<Report> {
     let text = scene.to_toml().context("the scene cannot be written as TOML")?;
     // Through text, so that an f32 keeps its short spelling.
     Ok(Report { text, json: serde_json::from_str(&serde_json::to_string(&scene)?)? })
+}
+
+/// Its bounds and places are at rest, and each animation's bounds at `time_s`, unless that is 0.
+fn model(model: &Model, time_s: f64) -> Value {
+    let rest = model.pose(&[]);
+    let bounds = rest.bounds(model);
+    let (mut lights, mut cameras) = (Vec::new(), Vec::new());
+    for (node, [_, _, back, origin]) in model.nodes.iter().zip(&rest.model_from_node) {
+        let (position, length) = (&origin[..3], back[0].hypot(back[1]).hypot(back[2]));
+        let direction = [0, 1, 2].map(|axis| 0.0 - back[axis] / length);
+        if node.camera.is_some() {
+            cameras.push(json!({ "name": node.name, "position": position, "direction": direction }));
+        }
+        if let Some(light) = node.light {
+            let kind = match light.kind {
+                LightKind::Spot { .. } => "spot",
+                LightKind::Directional => "directional",
+                _ => "point",
+            };
+            let (color, intensity) = (light.color, light.intensity);
+            lights.push(
+                json!({ "type": kind, "position": position, "direction": direction, "color": color, "intensity": intensity }),
+            );
+        }
+    }
+    let animations = model.animations.iter().enumerate().map(|(index, animation)| {
+        let mut facts = json!({ "name": animation.name, "duration": animation.duration_s() });
+        if let Some(bounds) = (time_s != 0.0).then(|| model.pose(&[(index, time_s as f32)]).bounds(model)).flatten() {
+            (facts["min"], facts["max"]) = (json!(bounds.min), json!(bounds.max));
+        }
+        facts
+    });
+    json!({
+        "format": Format::Gltf.to_string(),
+        "triangles": model.triangles(),
+        "min": bounds.map(|bounds| bounds.min),
+        "max": bounds.map(|bounds| bounds.max),
+        "nodes": model.nodes.len(),
+        "meshes": model.meshes.len(),
+        "materials": model.materials.len(),
+        "images": model.images.len(),
+        "skins": model.skins.len(),
+        "animations": animations.collect::<Vec<_>>(),
+        "cameras": cameras,
+        "lights": lights,
+        "warnings": model.warnings,
+    })
 }
 
 fn terrain(format: Format, path: &Path, bytes: &[u8]) -> Result<Value, ReadError> {

@@ -4,7 +4,7 @@ mod channels;
 mod exr_file;
 mod picture;
 mod primaries;
-mod srgb;
+pub(crate) mod srgb;
 
 pub use picture::{Picture, WriteError};
 

@@ -1,9 +1,9 @@
 //! The sRGB transfer curve of IEC 61966-2-1.
 
-pub(super) fn decode(code: f32) -> f32 {
+pub(crate) fn decode(code: f32) -> f32 {
     if code <= 0.04045 { code / 12.92 } else { ((code + 0.055) / 1.055).powf(2.4) }
 }
 
-pub(super) fn encode(linear: f32) -> f32 {
+pub(crate) fn encode(linear: f32) -> f32 {
     if linear <= 0.003_130_8 { linear * 12.92 } else { 1.055 * linear.powf(1.0 / 2.4) - 0.055 }
 }

@@ -46,7 +46,8 @@ impl SceneFile {
             Some(target) => target,
             empty => empty.insert((path.clone(), self.open_target(&key, &path)?)),
         };
-        let mut other = target.resolve(time_s, files).map_err(|error| unusable(&key, &path, error))?;
+        let mut other =
+            target.resolve(time_s, files.min(Files::Weather)).map_err(|error| unusable(&key, &path, error))?;
 
         // The camera and the terrain stay in this scene's space, so the weather must too.
         other.environment.space = scene.environment.space.clone();

@@ -1,7 +1,7 @@
 //! The `[camera]` table of a scene.
 
 use super::{
-    error::{Fault, require},
+    error::{Fault, all_within},
     pose::{Pose, level_from_world},
 };
 use airlight::{Camera, Projection, Space};
@@ -160,9 +160,6 @@ impl CameraSettings {
             ("ortho_scale", &[self.ortho_scale], 1e-3..=1e9),
             ("media_start", &[self.media_start], nearest_start..=1e9),
         ];
-        ranges.into_iter().try_for_each(|(name, values, range)| {
-            let (key, expected) = (format!("camera.{name}"), format!("from {} to {}", range.start(), range.end()));
-            values.iter().try_for_each(|value| require(range.contains(value), &key, value, &expected))
-        })
+        all_within("camera.", &ranges)
     }
 }

@@ -3,12 +3,15 @@
 //! The settings' own `Deserialize` is the only list of keys, so a new setting needs no change here.
 
 use super::{error::Fault, key::Key};
-use serde::de::DeserializeOwned;
+use serde::{
+    Deserialize, Deserializer,
+    de::{DeserializeOwned, Error},
+};
 use toml::Value;
 
 /// Keys that are taken out of a table before its settings see it, by table.
 const SCENE_KEYS: [(&str, &[&str]); 5] = [
-    ("", &["version", "blend", "camera", "place", "post", "quality", "terrain"]),
+    ("", &["version", "blend", "camera", "model", "place", "post", "quality", "scatter", "stage", "terrain"]),
     ("fog", &["visibility"]),
     ("camera", &["transform"]),
     ("volume", &["grid", "grid_name"]),
@@ -42,8 +45,18 @@ pub(super) fn decode<T: DeserializeOwned>(value: Value, at: &Key) -> Result<T, F
     })
 }
 
+/// A list of `N` numbers, or one number that stands for each.
+pub(super) fn one_or_each<'de, D: Deserializer<'de>, const N: usize>(deserializer: D) -> Result<[f64; N], D::Error> {
+    let value = Value::deserialize(deserializer)?;
+    let each = value.clone().try_into::<Vec<f64>>().ok().and_then(|list| list.try_into().ok());
+    each.or_else(|| value.try_into().ok().map(|one: f64| [one; N]))
+        .ok_or_else(|| D::Error::custom(format!("expected a number, or a list of {N}")))
+}
+
 fn is_list_of_tables(key: &Key) -> bool {
-    key.steps().last().is_some_and(|name| ["cloud_layer", "cloud", "part", "volume"].contains(&name.as_str()))
+    key.steps()
+        .last()
+        .is_some_and(|name| ["cloud_layer", "cloud", "model", "part", "scatter", "volume"].contains(&name.as_str()))
 }
 
 /// Replaces Rust's names for types with those of a scene's author.

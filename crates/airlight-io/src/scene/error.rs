@@ -1,7 +1,7 @@
 //! What can be wrong with a scene, and where.
 
 use super::key::Key;
-use std::fmt;
+use std::{fmt, ops::RangeInclusive};
 
 /// A mistake in a scene, with its place.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
@@ -135,4 +135,14 @@ impl From<airlight::Error> for Fault {
 /// Refuses a value unless `fits`.
 pub(super) fn require(fits: bool, key: &str, value: impl fmt::Debug, range: &str) -> Result<(), Fault> {
     if fits { Ok(()) } else { Err(Fault::bad_value(Key::new(key), format!("is {value:?}, but must be {range}"))) }
+}
+
+/// Refuses the first value outside its range. Each is named by `table`, which ends in a dot, and its own name.
+pub(super) fn all_within(table: &str, ranges: &[(&str, &[f64], RangeInclusive<f64>)]) -> Result<(), Fault> {
+    ranges.iter().try_for_each(|(name, values, range)| match values.iter().find(|value| !range.contains(value)) {
+        Some(value) => {
+            require(false, &format!("{table}{name}"), value, &format!("from {} to {}", range.start(), range.end()))
+        }
+        None => Ok(()),
+    })
 }

@@ -3,14 +3,15 @@
 
 use super::{
     SceneFile,
-    error::{Fault, Origin, Problem},
+    error::{Fault, Problem},
     key::Key,
     overrides, take,
 };
-use crate::{GridFile, ImageFile, Placement, ReadError, grid::VDB_MARGIN};
+use crate::{GridFile, ImageFile, Placement, ReadError, grid::VDB_MARGIN, model::Model};
 use airlight::{Environment, Grid, Volume};
 use glam::DVec3;
 use std::{
+    collections::HashMap,
     fmt, io,
     path::{Path, PathBuf},
     sync::{Arc, Mutex, PoisonError},
@@ -24,6 +25,7 @@ type ReadFile = dyn Fn(&Path) -> io::Result<Vec<u8>> + Send + Sync;
 pub(super) struct Shelf {
     pub folder: PathBuf,
     pub read: Arc<ReadFile>,
+    pub models: Arc<Mutex<HashMap<PathBuf, Arc<Model>>>>,
     loaded: Arc<Mutex<Vec<(Source, Loaded)>>>,
 }
 
@@ -67,7 +69,7 @@ type Loaded = (Grid, Option<Placement>);
 
 impl Shelf {
     pub fn new(folder: PathBuf, read: Arc<ReadFile>) -> Self {
-        Self { folder, read, loaded: Arc::default() }
+        Self { folder, read, models: Arc::default(), loaded: Arc::default() }
     }
 }
 
@@ -136,7 +138,7 @@ impl GridSource {
 impl SceneFile {
     /// Where the path that `key` gives leads. One from an override is not relative to the scene.
     pub(super) fn locate(&self, key: &Key, path: &str) -> PathBuf {
-        if matches!(self.origin_of(key), Origin::Override(_)) { path.into() } else { self.shelf.folder.join(path) }
+        if self.override_of(key).is_some() { path.into() } else { self.shelf.folder.join(path) }
     }
 
     /// Gives the environment's volumes and layers their grids.

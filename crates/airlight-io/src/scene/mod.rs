@@ -1,4 +1,4 @@
-//! Scene files: an [`Environment`]'s tables at the top level, with a camera, a place, terrain and post settings.
+//! Scene files: an [`Environment`]'s tables at the top level, with a camera, a place, scenery and post settings.
 //!
 //! A file stays a TOML tree until a time is asked for. Keyframes, overrides and alternative forms are all resolved on
 //! that tree, so they work for every key, and the settings types see only plain values.
@@ -13,12 +13,19 @@ mod instant;
 mod key;
 mod keyframes;
 mod linked;
+mod model_files;
+mod models;
 mod overrides;
 mod pose;
+mod scatter;
+mod stage;
 
 pub use camera::{CameraProjection, CameraSettings, SensorFit};
 pub use error::{Origin, Problem, SceneError};
 pub use instant::{TimeError, unix_seconds};
+pub use models::{Choice, ModelHandle, ModelSettings};
+pub use scatter::{AreaShape, PropKind, ScatterSettings};
+pub use stage::{AntiAliasing, Culling, ShadowFilter, StageSettings};
 
 use crate::TerrainSettings;
 use airlight::{Environment, PostSettings, Quality};
@@ -48,6 +55,14 @@ pub struct Scene {
     pub environment: Environment,
     /// The `[terrain]` table, if there is one.
     pub terrain: Option<TerrainSettings>,
+    /// The `[[model]]` tables.
+    #[serde(rename = "model", skip_serializing_if = "Vec::is_empty")]
+    pub models: Vec<ModelSettings>,
+    /// The `[[scatter]]` tables.
+    #[serde(rename = "scatter", skip_serializing_if = "Vec::is_empty")]
+    pub scatters: Vec<ScatterSettings>,
+    /// The `[stage]` table.
+    pub stage: StageSettings,
     /// The `[post]` table, if there is one.
     pub post: Option<PostSettings>,
     /// The `[quality]` table.
@@ -88,11 +103,13 @@ pub struct SceneFile {
     target: Target,
 }
 
-/// Whether a scene is wanted with its grids and weather maps.
-#[derive(Clone, Copy, PartialEq)]
+/// Whether a scene is wanted with the files that it names.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Files {
-    Read,
     Skip,
+    /// Grids and weather maps, but no models.
+    Weather,
+    Read,
 }
 
 impl SceneFile {
@@ -118,7 +135,7 @@ impl SceneFile {
         })
     }
 
-    /// Lets the scene use the grids, weather maps and scenes that it names, relative to `folder`. Each is read when
+    /// Lets the scene use the grids, weather maps, models and scenes that it names, relative to `folder`. Each is read when
     /// it is first needed, and every later [`Scene`] has the same handle.
     #[must_use]
     pub fn with_files(
@@ -127,6 +144,11 @@ impl SceneFile {
         read: impl Fn(&Path) -> io::Result<Vec<u8>> + Send + Sync + 'static,
     ) -> Self {
         Self { shelf: Shelf::new(folder.into(), Arc::new(read)), ..self }
+    }
+
+    /// The scene with new text and no overrides. It keeps its name, its folder and the files that it has read.
+    pub fn edited(&self, bytes: &[u8]) -> Result<Self, SceneError> {
+        Ok(Self { shelf: self.shelf.clone(), target: self.target.clone(), ..Self::parse(&self.name, bytes)? })
     }
 
     /// Overrides a key, given as `fog.albedo[2]=0.9`. It wins over another form of the same setting in the file.
@@ -165,9 +187,13 @@ impl SceneFile {
         self.origin_of(&Key::new(key))
     }
 
-    fn origin_of(&self, key: &Key) -> Origin {
+    fn override_of(&self, key: &Key) -> Option<&Override> {
         let by_name = key.by_name(&self.tree).unwrap_or_else(|| key.clone());
-        match self.overrides.iter().rfind(|change| change.key.overlaps(key) || change.key.overlaps(&by_name)) {
+        self.overrides.iter().rfind(|change| change.key.overlaps(key) || change.key.overlaps(&by_name))
+    }
+
+    fn origin_of(&self, key: &Key) -> Origin {
+        match self.override_of(key) {
             Some(change) => Origin::Override(change.text.clone()),
             None => Origin::File { name: self.name.clone(), line: key.line_in(&self.text) },
         }
@@ -192,6 +218,9 @@ impl SceneFile {
 
         let mut camera: CameraSettings = take(&mut tree, "camera")?.unwrap_or_default();
         let terrain: Option<TerrainSettings> = take(&mut tree, "terrain")?;
+        let models: Vec<ModelSettings> = take_list(&mut tree, "model", ModelSettings::MAX)?;
+        let scatters: Vec<ScatterSettings> = take_list(&mut tree, "scatter", ScatterSettings::MAX)?;
+        let stage: StageSettings = take(&mut tree, "stage")?.unwrap_or_default();
         let post: Option<PostSettings> = take(&mut tree, "post")?;
         let quality: Quality = take(&mut tree, "quality")?.unwrap_or_default();
         let blend: Option<Blend> = take(&mut tree, "blend")?;
@@ -203,11 +232,17 @@ impl SceneFile {
         environment.validate()?;
         post.as_ref().map_or(Ok(()), PostSettings::validate)?;
         terrain.as_ref().map_or(Ok(()), validate_terrain)?;
+        models.iter().enumerate().try_for_each(|(index, model)| model.validate(index))?;
+        ScatterSettings::validate_all(&scatters)?;
+        stage.validate()?;
         quality.validate()?;
-        let sources = if files == Files::Read { self.attach(&links, &mut environment)? } else { Vec::new() };
+        let sources = if files >= Files::Weather { self.attach(&links, &mut environment)? } else { Vec::new() };
         // A file may have placed a volume out of range.
         environment.validate()?;
-        let mut scene = Scene { camera, environment, terrain, post, quality, sources };
+        let mut scene = Scene { camera, environment, terrain, models, scatters, stage, post, quality, sources };
+        if files == Files::Read {
+            self.attach_models(&mut scene, time_s)?;
+        }
         blend.map_or(Ok(()), |blend| self.blend(&mut scene, &blend, time_s, files))?;
         Ok(scene)
     }
@@ -217,6 +252,13 @@ impl SceneFile {
 fn take<T: DeserializeOwned>(tree: &mut Value, key: &str) -> Result<Option<T>, Fault> {
     let key = Key::new(key);
     overrides::remove(tree, &key).map(|value| decode(value, &key)).transpose()
+}
+
+fn take_list<T: DeserializeOwned>(tree: &mut Value, key: &str, most: usize) -> Result<Vec<T>, Fault> {
+    match take::<Vec<T>>(tree, key)?.unwrap_or_default() {
+        list if list.len() <= most => Ok(list),
+        list => Err(Fault::bad_value(Key::new(key), format!("has {} entries, but may have {most}", list.len()))),
+    }
 }
 
 fn check_version(tree: &Value) -> Result<(), Fault> {

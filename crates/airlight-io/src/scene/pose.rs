@@ -41,7 +41,7 @@ pub(super) fn level_from_world(space: &Space) -> DMat3 {
     DMat3::from_cols(axis(90.0, 0.0), axis(0.0, 90.0), axis(180.0, 0.0)).transpose()
 }
 
-fn level_from_view(azimuth_deg: f64, pitch_deg: f64, roll_deg: f64) -> DMat3 {
+pub(super) fn level_from_view(azimuth_deg: f64, pitch_deg: f64, roll_deg: f64) -> DMat3 {
     DMat3::from_rotation_y(-azimuth_deg.to_radians())
         * DMat3::from_rotation_x(pitch_deg.to_radians())
         * DMat3::from_rotation_z(-roll_deg.to_radians())
