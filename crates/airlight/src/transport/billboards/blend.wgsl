@@ -3,7 +3,7 @@
 // A pixel is done when what lies behind could change it by less than this.
 const HIDDEN = 0.02;
 // Sprites this near each other in distance, as a share of their radius, mix instead of hiding one another.
-const MIXING = 0.1;
+const MIXING = 0.15;
 
 struct Blend {
     light: vec3f,
@@ -61,6 +61,20 @@ fn limit_at(texel: vec2u) -> f32 {
     return select(furthest_km * 1.002 / KILOMETRES_PER_METRE, NEVER, furthest_km >= HALF_MAX);
 }
 
+// Here `buckets` are plain words, of which the first is the total.
+fn summaries_in_use() -> u32 {
+    return (min(buckets[0], MAX_SPRITES) + 1023u) / 1024u;
+}
+
+fn is_bare(texel: vec2u) -> bool {
+    let start = mask_start(texel / sprites.tile_pixels);
+    var words = 0u;
+    for (var summary = summaries_in_use(); summary > 0u; summary--) {
+        words |= masks[start + summary - 1u];
+    }
+    return words == 0u;
+}
+
 fn blend_sprites(sight: Sight, texel: vec2u, span_m: vec2f, far: Detail) -> Blend {
     let sunward = sunward_across(sight.direction);
     let pixel = Pixel(sight.direction, span_m, sunward, to_noise_axes(sight.direction), to_noise_axes(sunward));
@@ -71,7 +85,7 @@ fn blend_sprites(sight: Sight, texel: vec2u, span_m: vec2f, far: Detail) -> Blen
     far_m *= 1.0 + (FAR_FADE - 1.0) * saturate(4.0 * far_m / max(sprites.far_m, 1.0) - 3.0);
 
     let start = mask_start(texel / sprites.tile_pixels);
-    let summaries = (min(buckets[0], MAX_SPRITES) + 1023u) / 1024u;
+    let summaries = summaries_in_use();
     var summary = 0u;
     var words = 0u;
     var word = 0u;
@@ -131,12 +145,17 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let sight = steady_sight((vec2f(id.xy) + 0.5) / vec2f(detail.size));
-    var span_m = vec2f(max(frame.eye.media_start_m * sight.stretch, 0.0), limit_at(id.xy));
-    let course = course_of(sight);
     var far = Detail(vec3f(0.0), 1.0, vec2f(0.0));
     if LAYERS != 0u {
         far = impostor_toward(sight.direction);
     }
+    if far.transmittance >= 1.0 && is_bare(id.xy) {
+        textureStore(cloud_light_out, id.xy, vec4f(0.0, 0.0, 0.0, 1.0));
+        textureStore(cloud_depth_out, id.xy, vec4f(0.0));
+        return;
+    }
+    var span_m = vec2f(max(frame.eye.media_start_m * sight.stretch, 0.0), limit_at(id.xy));
+    let course = course_of(sight);
     if span_m.y >= NEVER && meets_ground(course) {
         span_m.y = ground_distance(course);
     }

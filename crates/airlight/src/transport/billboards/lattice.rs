@@ -182,7 +182,7 @@ impl Lattices {
         let heaps = || (0..).zip(seen.layers()).zip(eyes_m).filter(|((_, layer), _)| layer.fibrous == 0.0);
         // Sprites are never smaller than a few pixels, and their number is bounded however wide the view is.
         let crowded = cone.solid_angle() * (heaps().count() as f64 / 2.0).max(1.0);
-        let cells_away = (0.15 / cone.pixel_angle).min(46.0 / crowded.sqrt()).clamp(7.0, 40.0);
+        let cells_away = (0.15 / cone.pixel_angle).min(46.0 / crowded.sqrt()).clamp(12.0, 40.0);
         let far_m = cells_away * heaps().map(|((_, layer), _)| coarsest_m(layer)).reduce(f64::min).unwrap_or(0.0);
         let layers = heaps().map(|((source, layer), eye_m)| Site::of_layer(eye, source, layer, *eye_m, far_m));
         let crowding = (seen.bodies().len() as f64 / 4.0).max(1.0).cbrt();

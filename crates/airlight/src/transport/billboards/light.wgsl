@@ -18,6 +18,14 @@ fn on_surface(sprite: Sprite, point_m: vec3f, skin_m: f32) -> vec3f {
     return point_m + (sprite.normal * (to_side_m * (1.0 - on_base)) - frame.eye.up * down_m) * outside;
 }
 
+// In the reduced medium of the cloud's core.
+fn free_path_m(sprite: Sprite) -> f32 {
+    if BODIES == 0u || sprite.kind == LAYER_PUFF {
+        return peakedness(sprite) / media.layers[sprite.source].extinction;
+    }
+    return peakedness(sprite) / bodies[sprite.source].extinction;
+}
+
 // The nearest point of a volume, roughly, since its light is known only there.
 fn in_volume(body: BodyUniform, point_m: vec3f) -> vec3f {
     let x = body.cube_x.xyz;
@@ -52,9 +60,9 @@ fn sprite_light(sprite: Sprite, which: u32) -> vec3f {
         point_m = in_volume(body, point_m);
         depth = body_depth(body, point_m, -away, length(point_m), 3u);
     } else {
-        let skin_m = min(0.8 / sprite.extinction, 0.4 * sprite.radius_m);
+        let skin_m = min(free_path_m(sprite), 0.5 * sprite.radius_m);
         point_m -= away * (sprite.radius_m * select(0.7 - 0.2 * abs(side), 0.0, which == RIM));
-        point_m = on_surface(sprite, point_m, select(skin_m, 0.2 * skin_m, which == RIM));
+        point_m = on_surface(sprite, point_m, select(skin_m, 0.4 * skin_m, which == RIM));
     }
 
     let distance_m = max(length(point_m), 1e-3);

@@ -34,7 +34,9 @@ const MOVING_TURNS: u32 = 16;
 const SETTLING_TURNS: u32 = 4;
 const FRAMES_TO_SETTLE: u32 = 8 * SETTLING_TURNS;
 /// The most steps in each of the four parts of a texel's ray.
-const STEPS: u32 = 20;
+const STEPS: u32 = 24;
+/// When every panel is chosen, a workgroup paints this many. Usually it has one or none.
+const PANELS_PER_PAINTER: u32 = 8;
 
 uniform! {
     RingUniform {
@@ -199,14 +201,18 @@ impl Painting {
 
     pub fn record(&self, recording: &mut Recording, plan: &Plan, seen: &Seen) {
         let panels = storage("panels", "array<Panel>", self.panels.element_product() * PANEL_BYTES);
-        let bindings = [Binding::Uniform(UNIFORM), Binding::WriteBuffer(panels), Binding::Read(shade::SHADE)];
+        let chosen = storage("chosen", "Chosen", 4 * (1 + self.panels.element_product()));
+        recording.upload(chosen, &0_u32);
+        let bindings = [&[Binding::Uniform(UNIFORM)][..], &[panels, chosen].map(Binding::WriteBuffer)].concat();
         let pass = plan.marching(Pass::new("cloud impostor choice", &CHOOSE, "main", &bindings), seen, 0);
         recording.dispatch(pass, ((self.panels + 7) / 8).extend(1).into());
 
-        let bindings = [&bindings[..], &[Binding::WriteBuffer(Self::texels(self.panels))]].concat();
+        let bindings =
+            [&bindings[..], &[Binding::WriteBuffer(Self::texels(self.panels)), Binding::Read(shade::SHADE)]].concat();
         let mut pass = plan.marching(Pass::new("cloud impostors", &PAINT, "main", &bindings), seen, STEPS);
         // Bodies are sprites at any distance.
         pass.constants.retain(|(name, _)| *name != "BODIES");
-        recording.dispatch(pass.with("BODIES", false), self.panels.extend(1).into());
+        recording
+            .dispatch(pass.with("BODIES", false), [self.panels.element_product().div_ceil(PANELS_PER_PAINTER), 1, 1]);
     }
 }

@@ -8,10 +8,16 @@ struct Panel {
     travel: u32,
     change: u32,
     paintings: u32,
-    // How many paintings it is in effect the mean of.
+    // How many paintings it is in effect the mean of, the last included.
     weight: f32,
-    // Of this frame's painting against the old one. 0 for none.
-    fresh_share: f32,
+    // 1 if no layer lay that way.
+    blank: u32,
+}
+
+// The panels to paint this frame: x in the low half of each word, and y in the high.
+struct Chosen {
+    count: atomic<u32>,
+    panels: array<u32>,
 }
 
 fn ring_direction(place: vec2f) -> vec3f {

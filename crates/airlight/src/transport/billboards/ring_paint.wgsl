@@ -1,11 +1,10 @@
-// Paints the chosen panels by marching. Few are chosen, so four threads share each ray: three take parts of it beyond
-// the sprites, and one the cirrus among them.
+// Paints the chosen panels by marching. Few are chosen, so four threads share each ray.
 
 const PARTS = 4u;
 const NOTHING = Detail(vec3f(0.0), 1.0, vec2f(0.0));
 
 var<workgroup> parts_found: array<array<vec4u, PANEL * PANEL>, PARTS>;
-var<workgroup> chosen_share: f32;
+var<workgroup> chosen_count: u32;
 
 fn in_front(near: Detail, far: Detail) -> Detail {
     let opacities = vec2f(1.0 - near.transmittance, near.transmittance * (1.0 - far.transmittance));
@@ -87,46 +86,45 @@ fn paint_part(texel: vec2u, name: vec2u, paintings: u32, part: u32) -> Detail {
     let start_m = max(frame.eye.media_start_m * sight.stretch, 0.0);
     let end_m = select(NEVER, ground_distance(course), meets_ground(course));
     let footprint = vec2f(0.0, min(ring.texel_angle, 3e-3));
+    var found = NOTHING;
     if part == 0u {
-        return near_cirrus(sight, start_m, min(ring.far_m, end_m), footprint, jitter);
+        found = near_cirrus(sight, start_m, min(ring.far_m, end_m), footprint, jitter);
     }
     var span_m = layers_span(sight, max(start_m, ring.far_m));
     span_m.y = min(span_m.y, end_m);
-    if span_m.x >= span_m.y {
-        return NOTHING;
-    }
     // Steps grow with distance, and so do the parts. A short span needs only one.
     let first_m = span_m.x + 1e3;
-    let growth = max(pow((span_m.y + 1e3) / first_m, 1.0 / f32(PARTS - 1u)), 1.25);
-    let from_m = first_m * pow(growth, f32(part - 1u)) - 1e3;
-    if from_m >= span_m.y {
-        return NOTHING;
+    let growth = max(pow((span_m.y + 1e3) / first_m, 1.0 / f32(PARTS)), 1.5);
+    let from_m = first_m * pow(growth, f32(part)) - 1e3;
+    if span_m.x < span_m.y && from_m < span_m.y {
+        found = in_front(found, march_between(sight, from_m, min((from_m + 1e3) * growth - 1e3, span_m.y), footprint, jitter));
     }
-    return march_between(sight, from_m, min((from_m + 1e3) * growth - 1e3, span_m.y), footprint, jitter);
+    return found;
 }
 
 @compute @workgroup_size(PANEL, PANEL, PARTS)
-fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) local: vec3u) {
-    let slot = slot_of(group.xy);
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(num_workgroups) groups: vec3u, @builtin(local_invocation_id) local: vec3u) {
     if all(local == vec3u(0u)) {
-        chosen_share = panels[slot].fresh_share;
+        chosen_count = atomicLoad(&chosen.count);
     }
-    let share = workgroupUniformLoad(&chosen_share);
-    if share == 0.0 {
-        return;
-    }
-    let texel = group.xy * PANEL + local.xy;
+    let count = workgroupUniformLoad(&chosen_count);
     let own = local.y * PANEL + local.x;
-    parts_found[local.z][own] = packed_texel(paint_part(texel, panels[slot].name * PANEL + local.xy, panels[slot].paintings, local.z));
-    workgroupBarrier();
-    if local.z == 0u {
-        var found = NOTHING;
-        for (var part = 0u; part < PARTS; part++) {
-            found = in_front(found, unpacked_texel(parts_found[part][own]));
+    for (var index = group.x; index < count; index += groups.x) {
+        let place = vec2u(chosen.panels[index] & 0xffffu, chosen.panels[index] >> 16u);
+        let panel = panels[slot_of(place)];
+        let texel = place * PANEL + local.xy;
+        parts_found[local.z][own] = packed_texel(paint_part(texel, panel.name * PANEL + local.xy, panel.paintings, local.z));
+        workgroupBarrier();
+        if local.z == 0u {
+            var found = NOTHING;
+            for (var part = 0u; part < PARTS; part++) {
+                found = in_front(found, unpacked_texel(parts_found[part][own]));
+            }
+            if panel.weight > 1.0 {
+                found = mixed_detail(unpacked_texel(impostors[texel_index(texel)]), found, 1.0 / panel.weight);
+            }
+            impostors[texel_index(texel)] = packed_texel(found);
         }
-        if share < 1.0 {
-            found = mixed_detail(unpacked_texel(impostors[texel_index(texel)]), found, share);
-        }
-        impostors[texel_index(texel)] = packed_texel(found);
+        workgroupBarrier();
     }
 }

@@ -5,7 +5,7 @@
 // Fourier transform at the lattice's frequency.
 const BLOB_RADIUS = 1.112;
 const PUFF_RADIUS = 0.85;
-const PUFF_BUMP = 0.17;
+const PUFF_BUMP = 0.16;
 // A puff is gone when its cell is this far outside the cloud.
 const PUFF_OUTSIDE = 0.6;
 
@@ -108,12 +108,12 @@ fn shape_puff(sprite: ptr<function, Sprite>, cell_m: f32, share: f32, chance: f3
     (*sprite).radius_m = solid_m + BUMP_REACH * PUFF_BUMP * cell_m;
     (*sprite).normal = normal;
     (*sprite).above_base_m = there.above_base_m;
-    (*sprite).softness = mix(0.5, 0.12, here.firmness * saturate(2.0 * solid_m / cell_m));
+    (*sprite).softness = mix(0.6, 0.22, here.firmness * saturate(2.0 * solid_m / cell_m));
     // Whole multiples of an anchor drift and evolve with it.
-    (*sprite).grain = anchor * max(round(1.0 / (5.0 * cell_m * anchor.w)), 1.0);
-    // About three puffs overlap. A thick cloud's are made denser, as they also stand for what is buried behind them.
-    (*sprite).extinction = mix(extinction * 0.33 * share, max(extinction, 1.5 / cell_m), thick);
-    (*sprite).opacity = mix(1.0, share * (2.0 - share), thick) * (1.0 - buried) * saturate(2.5 * solid_m / cell_m) * saturate(1.0 + 2.0 * here.above_base_m / cell_m);
+    (*sprite).grain = anchor * max(round(1.0 / (3.2 * cell_m * anchor.w)), 1.0);
+    // About three puffs overlap. A thick cloud's must hide what is buried behind them, yet stay soft.
+    (*sprite).extinction = mix(extinction * 0.33 * share, clamp(0.5 * extinction, 0.9 / cell_m, 1.8 / cell_m), thick);
+    (*sprite).opacity = mix(1.0, share * (2.0 - share), thick) * (1.0 - buried) * smoothstep(0.0, 0.6 * cell_m, solid_m) * saturate(1.0 + 2.0 * here.above_base_m / cell_m);
 }
 
 @compute @workgroup_size(4, 4, 4)

@@ -21,6 +21,8 @@ struct Fragment {
     side: f32,
     // How much of its light is the rim's.
     rim: f32,
+    // Keeps bumps in sight where the light is even.
+    gain: f32,
 }
 
 fn within(span_m: vec2f, bounds_m: vec2f) -> vec2f {
@@ -44,7 +46,7 @@ fn blob_fragment(sprite: Sprite, pixel: Pixel, along_m: f32, aside_m: vec3f) -> 
     let depth = sprite.extinction * weight_m * body_extinction(body, pixel.direction * distance_m);
     let side = dot(aside_m, pixel.sunward) / (0.55 * sprite.radius_m);
     let length_m = 0.6 * (span_m.y - span_m.x);
-    return Fragment(depth * decay_mean(depth), depth * peakedness(sprite), distance_m, length_m, side, 0.0);
+    return Fragment(depth * decay_mean(depth), depth * peakedness(sprite), distance_m, length_m, side, 0.0, 1.0);
 }
 
 // The part of a sight that is above a plane `drop_m` below the eye.
@@ -75,14 +77,15 @@ fn puff_fragment(sprite: Sprite, pixel: Pixel, along_m: f32, aside_m: vec3f) -> 
     let span_m = within(within(chord_m, pixel.span_m), above_plane(rise, drop_m + 0.05 * sprite.radius_m * grain.a));
     let length_m = max(span_m.y - span_m.x, 0.0);
     let edge = smoothstep(0.0, 1.0, (solid_m - miss_m) / (sprite.softness * sprite.radius_m + detail.footprint.y * abs(along_m)));
-    let depth = sprite.extinction * length_m * edge;
-    let opacity = depth * decay_mean(depth) * mix(edge, 1.0, 0.3) * sprite.opacity;
+    let depth = sprite.extinction * length_m * sqrt(edge);
+    let opacity = depth * decay_mean(depth) * edge * sprite.opacity;
 
     let ahead = noise_at(sprite.grain, face_m + pixel.turned_sunward * (0.025 / sprite.grain.w));
-    let side = dot(aside_m, pixel.sunward) / (0.55 * sprite.radius_m) + 0.7 * (grain.g - ahead.g);
+    let relief = grain.g - ahead.g;
+    let side = dot(aside_m, pixel.sunward) / (0.55 * sprite.radius_m) + 0.6 * relief;
     let reached_m = length_m * decay_mean(0.3 * depth);
     let true_depth = -log(max(1.0 - opacity, 1e-4)) * peakedness(sprite);
-    return Fragment(opacity, true_depth, span_m.x + 0.5 * reached_m, reached_m, side, exp(-depth));
+    return Fragment(opacity, true_depth, span_m.x + 0.5 * reached_m, reached_m, side, exp(-3.0 * depth), 1.0 + 0.07 * relief * (1.0 - sprite.softness));
 }
 
 fn fragment_light(light: array<vec4f, 4>, fragment: Fragment) -> vec3f {
@@ -91,5 +94,5 @@ fn fragment_light(light: array<vec4f, 4>, fragment: Fragment) -> vec3f {
     let bend = min(side * side, abs(side));
     let core = light[MIDDLE] * (1.0 - bend) + 0.5 * (light[SUNWARD] * (bend + side) + light[LEEWARD] * (bend - side));
     let least = min(light[MIDDLE], min(light[SUNWARD], light[LEEWARD]));
-    return mix(max(core, 0.9 * least), light[RIM], fragment.rim).rgb;
+    return mix(max(core, 0.9 * least), light[RIM], fragment.rim).rgb * fragment.gain;
 }

@@ -8,7 +8,7 @@ use glam::{Vec3, Vec4};
 /// Counts for each metre of travel and each unit of change.
 pub const COUNTS_PER_UNIT: u32 = 256;
 /// A unit of change is about as plain to see as a shift by one pixel.
-const UNITS_PER_RADIAN: f32 = 100.0;
+const UNITS_PER_RADIAN: f32 = 50.0;
 const UNITS_PER_SHARE: f32 = 30.0;
 
 /// Both counters wrap.
