@@ -5,17 +5,20 @@ use crate::gpu::{Array, Buffer, HostImage, Owner, Pending, Recording, source, un
 use crate::light::axes::Axes;
 use crate::light::bodies::{Bodies, LightUniform, NightUniform};
 use crate::light::shadow::{self, Shadows};
-use crate::light::{cache, diffuse, probe};
+use crate::light::shelter::lattice::Shelter;
+use crate::light::{cache, diffuse, layer_cache, probe};
 use crate::media::detailed::{self, Detailed, Seen};
 use crate::media::{Medium, MediumUniform};
 use crate::post::{Exposure, PostJob};
 use crate::quality::Effort;
+use crate::transport::billboards::Billboards;
 use crate::transport::detail::{
     self, History, Plan,
     lens::{Lens, Pose},
 };
 use crate::transport::eye::{Eye, ORTHOGRAPHIC};
 use crate::transport::gameplay::Gameplay;
+use crate::transport::near::{self, Geometry, Near};
 use crate::transport::{CompositeJob, CompositeUniform, Guide, grid, query, shade};
 use crate::{Camera, Environment, Error, Quality, Query};
 use bytemuck::Zeroable;
@@ -33,6 +36,8 @@ source!(
         Gameplay::wgsl,
         Shadows::wgsl,
         Lens::wgsl,
+        Near::wgsl,
+        Shelter::wgsl,
         FrameUniform::wgsl
     ],
 );
@@ -54,6 +59,8 @@ uniform! {
         gameplay: Gameplay,
         shadows: Shadows,
         lens: Lens,
+        near: Near,
+        shelter: Shelter,
     }
 }
 
@@ -102,6 +109,8 @@ pub struct ViewState {
     probe: Option<(u64, FrameUniform)>,
     lighting: CloudLighting,
     history: History,
+    billboards: Billboards,
+    near: near::State,
     composite: Option<CompositeUniform>,
     exposure: Exposure,
 }
@@ -125,9 +134,14 @@ struct CloudLighting {
     bodies: Option<(detailed::bodies::Bodies, [LightUniform; 2], u32, u64)>,
     /// Rounds that the caches still need.
     unsettled: u32,
+    layer_cache: layer_cache::Progress,
 }
 
 impl CloudLighting {
+    fn is_settled(&self) -> bool {
+        self.unsettled == 0 && self.layer_cache.is_settled()
+    }
+
     /// Says whether anything changed.
     fn update(
         &mut self,
@@ -145,7 +159,9 @@ impl CloudLighting {
         if changed && layered {
             shadow::record_layers(recording, seen, effort.shadow_steps);
         }
+        let light = frame.lights.0[frame.shadows.key as usize].direction;
         if seen.media.cluster_count == 0 {
+            self.layer_cache.update(recording, seen, light, changed);
             (self.bodies, self.unsettled) = (None, 0);
             return changed;
         }
@@ -166,6 +182,7 @@ impl CloudLighting {
             shadow::record_clusters(recording, seen);
             self.unsettled = if restart { 1 } else { cache::ROUNDS_TO_SETTLE };
         }
+        self.layer_cache.update(recording, seen, light, changed);
         if self.unsettled == 0 {
             return changed;
         }
@@ -183,6 +200,7 @@ impl ViewState {
         size: [u32; 2],
         probe: bool,
         quality: &Quality,
+        geometry: Geometry,
     ) -> Result<Recording, Error> {
         let world = state.current.as_ref().ok_or(Error::OutOfOrder { call: "prepare", first: "update" })?;
         camera.validate()?;
@@ -193,28 +211,36 @@ impl ViewState {
         let last = self.current.as_ref();
         let (frame, pose) =
             FrameUniform::new((world, &state.detailed), &seen, camera, size, last.map(|last| &last.pose))?;
+        // Nothing but the near grid depends on the host's geometry, so all else is planned from a frame without it.
+        let (near_plan, whole) = geometry.plan(&frame, &environment.space, camera.position)?;
         let mut recording = Recording::default();
-        let changed = last.is_none_or(|last| last.frame != frame);
+        let changed = last.is_none_or(|last| last.frame != whole);
         if changed {
-            recording.upload(VIEW_FRAME, &frame);
+            recording.upload(VIEW_FRAME, &whole);
         }
         seen.upload(&mut recording, last.map(|last| &last.seen));
 
-        let effort = quality.effort();
+        let mut effort = quality.effort();
+        // Billboards are chosen by their distance from an eye, which parallel sights do not have.
+        effort.billboards &= frame.eye.projection != ORTHOGRAPHIC;
         let (mut plan, mut relit) = (None, false);
         if state.detailed.is_empty() {
             relit = self.lighting.layers.is_some();
-            (self.lighting, self.history) = Default::default();
+            (self.lighting, self.history, self.billboards) = Default::default();
         } else {
             relit |= self.lighting.update(&mut recording, (world, &state.detailed), &frame, &seen, effort);
             let free_path_m = medium.extinction(f64::from(frame.eye.height_m).max(0.0)).max_element().recip();
-            let planned = self.history.plan(
+            let mut planned = self.history.plan(
                 &frame.eye,
                 effort,
                 (0.2 * free_path_m).min(2000.0) as f32,
                 !relit && frame.lens.is_still(),
             );
             recording.upload(detail::UNIFORM, &planned.uniform);
+            let (space, still) = (&environment.space, !relit && frame.lens.is_still());
+            let eye_m = space.metres_from_origin(camera.position);
+            let eyes_m: Vec<_> = state.detailed.drifts_m(space).map(|drift_m| eye_m - drift_m).collect();
+            planned.billboards = self.billboards.plan(&mut recording, &frame, (&seen, &eyes_m), &planned, still);
             plan = Some(planned);
         }
 
@@ -235,8 +261,9 @@ impl ViewState {
         if plan.is_some() && (relit || !frame.lens.is_still()) {
             shade::record(&mut recording, effort.shaft_steps);
         }
+        self.near.record(&mut recording, near_plan, (&whole, world.edition), effort.shaft_steps, relit);
         let (position, time_s, lux_per_unit) = (camera.position, world.time_s, environment.space.lux_per_unit);
-        self.current = Some(Prepared { frame, pose, position, seen, plan, time_s, lux_per_unit });
+        self.current = Some(Prepared { frame: whole, pose, position, seen, plan, time_s, lux_per_unit });
         Ok(recording)
     }
 
@@ -246,13 +273,14 @@ impl ViewState {
 
     pub fn is_settled(&self) -> bool {
         self.current.as_ref().is_some_and(|current| {
-            current.plan.is_none() || (self.lighting.unsettled == 0 && self.history.is_settled())
+            current.plan.is_none()
+                || (self.lighting.is_settled() && self.history.is_settled() && self.billboards.is_settled())
         })
     }
 
     pub fn composite(&mut self, job: &CompositeJob) -> Result<Recording, Error> {
         let current = self.current.as_ref().ok_or(Error::OutOfOrder { call: "composite", first: "prepare" })?;
-        job.record(&current.frame.eye, current.plan.as_ref().map(|plan| (plan, &current.seen)), &mut self.composite)
+        job.record(&current.frame, current.plan.as_ref().map(|plan| (plan, &current.seen)), &mut self.composite)
     }
 
     pub fn guide(&self, job: &CompositeJob, guide: Guide, target: &HostImage) -> Result<Recording, Error> {
@@ -301,6 +329,7 @@ impl FrameUniform {
             gameplay: Gameplay::new(environment, pre_exposure),
             shadows: Shadows::new(seen, &eye, key, lights[key as usize].direction, eye_m - drift_m),
             lens,
+            ..Zeroable::zeroed()
         };
         Ok((frame, pose))
     }

@@ -1,9 +1,11 @@
 use super::*;
 use crate::gpu::{Command, Encoding, HostImage};
 use crate::light::diffuse::{Shell, Solver};
+use crate::light::{host_shadows, shelter};
 use crate::media::phase::SplitPhase;
 use crate::post::PostUniform;
-use crate::{Background, Depth, Fog, HostBindings, Output, PostSettings, Projection};
+use crate::transport::billboards;
+use crate::{Background, Depth, Fog, HostBindings, Output, PostSettings, Projection, QualityLevel};
 use glam::{Mat3, Mat4};
 use std::collections::BTreeSet;
 use wgpu30::naga;
@@ -21,16 +23,24 @@ fn all_shaders() -> BTreeSet<String> {
     let environment = Environment { fog: Some(Fog::default()), ..Environment::default() };
     let cloudy =
         Environment { cloud_layers: vec![Default::default()], clouds: vec![Default::default()], ..environment.clone() };
-    [environment, cloudy].iter().flat_map(shaders_for).collect()
+    let cases = [(&environment, QualityLevel::High), (&cloudy, QualityLevel::High), (&cloudy, QualityLevel::Low)];
+    cases.into_iter().flat_map(shaders_for).collect()
 }
 
-fn shaders_for(environment: &Environment) -> Vec<String> {
+fn shaders_for((environment, level): (&Environment, QualityLevel)) -> Vec<String> {
     let (mut world, mut view) = (WorldState::default(), ViewState::default());
     let mut recordings = vec![world.update(environment, 0.0).unwrap()];
     let projection = Projection::Matrix(Mat4::IDENTITY.to_cols_array_2d());
     let camera = Camera::new([0.0, 2.0, 0.0], Mat3::IDENTITY.to_cols_array_2d(), projection);
-    recordings.push(view.prepare(&world, &camera, [8, 8], true, &Quality::default()).unwrap());
+    recordings.push(view.prepare(&world, &camera, [8, 8], true, &Quality::new(level), Default::default()).unwrap());
     recordings.push(view.query(&world, &[]).unwrap().0);
+    if level == QualityLevel::High {
+        let maps = &[crate::ShadowMap::new(Mat4::IDENTITY.to_cols_array_2d(), Depth::Standard)];
+        let shadows = Some(host_shadows::HostShadows { maps, distance: 10.0, texels: [1; 2] });
+        let boxes = [crate::Occluder::cuboid([0.0; 3], Mat3::IDENTITY.to_cols_array_2d())];
+        let geometry = Geometry { shadows, occluders: Some(&crate::Occluders::new(&boxes)) };
+        recordings.push(ViewState::default().prepare(&world, &camera, [8, 8], false, &Quality::default(), geometry).unwrap());
+    }
     let plain = HostImage {
         origin: [0; 2],
         size: [8; 2],
@@ -75,7 +85,17 @@ fn every_shader_validates_and_agrees_with_rust_on_layouts() {
         PostUniform::layout(),
         Shadows::layout(),
         Lens::layout(),
+        Near::layout(),
+        Shelter::layout(),
+        shelter::Build::layout(),
+        shelter::Instance::layout(),
+        shelter::lines::Line::layout(),
+        host_shadows::MapUniform::layout(),
+        host_shadows::MapsUniform::layout(),
         detail::DetailUniform::layout(),
+        billboards::SpritesUniform::layout(),
+        billboards::RingUniform::layout(),
+        billboards::Lattice::layout(),
         query::QueryUniform::layout(),
         detailed::Optics::layout(),
         detailed::MediaUniform::layout(),

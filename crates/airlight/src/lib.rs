@@ -30,6 +30,8 @@ pub use camera::{Camera, Depth, Projection};
 pub use environment::*;
 pub use error::Error;
 pub use export::{HostBindings, PACK_DEPTH_WGSL};
+pub use light::host_shadows::ShadowMap;
+pub use light::shelter::{Occluder, OccluderMesh, Occluders};
 pub use media::detailed::noise::Noise;
 pub use post::{PostSettings, ToneMap};
 pub use quality::{Quality, QualityLevel};

@@ -58,7 +58,7 @@ impl Effort {
     #[rustfmt::skip]
     fn of(level: QualityLevel) -> Self {
         let (billboards, cloud_pixel, steps, stride, light_steps, shadow_steps, shaft_steps) = match level {
-            QualityLevel::Low    => (true,  3,  48, 2.5, 2, 1, 0),
+            QualityLevel::Low    => (true,  4,  48, 2.0, 4, 1, 0),
             QualityLevel::Medium => (false, 3,  64, 1.5, 3, 1, 2),
             QualityLevel::High   => (false, 2,  88, 1.0, 4, 1, 3),
             QualityLevel::Ultra  => (false, 1, 256, 0.6, 5, 3, 8),

@@ -92,6 +92,13 @@ impl CloudLayer {
         Self { kind, coverage, ..Self::default() }
     }
 
+    /// The same layer with its kind's base, top, extinction and size written out, for an editor to show.
+    #[must_use]
+    pub fn explicit(&self) -> Self {
+        let [base, top, extinction, size] = self.dimensions().map(Some);
+        Self { base, top, extinction, size, ..self.clone() }
+    }
+
     /// Base, top, extinction and size, with the kind's own where they are left out.
     pub(crate) fn dimensions(&self) -> [f32; 4] {
         let [base, thickness, extinction, size] = match self.kind {

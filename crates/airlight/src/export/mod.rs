@@ -2,13 +2,14 @@
 
 use crate::frame::VIEW_FRAME;
 use crate::gpu::{Binding, Source, shader, source};
-use crate::light::{self, probe};
-use crate::transport::{self, grid, shade};
+use crate::light::{self, probe, shelter};
+use crate::transport::{self, grid, near, shade};
 use std::collections::HashSet;
 
-source!(LIGHT = "light.wgsl", [light::OVERCAST]);
+source!(LIGHT = "light.wgsl", [light::OVERCAST, SHELTER]);
+source!(SHELTER = "shelter.wgsl", [shelter::LOOKUP]);
 source!(REFLECTION = "reflection.wgsl", [probe::LOOKUP]);
-source!(TRANSPORT = "transport.wgsl", [transport::HAZE, shade::LOOKUP]);
+source!(TRANSPORT = "transport.wgsl", [transport::HAZE, near::LOOKUP]);
 
 /// WGSL for `fn airlight_pack_depth(depth: f32, far: f32) -> vec4f`, which packs linear depth for
 /// [`Depth::Packed`](crate::Depth::Packed). It needs no bindings.
@@ -22,7 +23,7 @@ pub const PACK_DEPTH_WGSL: &str = include_str!("pack_depth.wgsl");
 ///
 /// | part | functions | textures |
 /// |---|---|---|
-/// | light | `airlight_sun_direction()`, `airlight_sunlight(position)`, `airlight_sun_transmittance(position)`, `airlight_moon_direction()`, `airlight_moonlight(position)`, `airlight_sky_irradiance(position, normal)` | 2 |
+/// | light | `airlight_sun_direction()`, `airlight_sunlight(position)`, `airlight_sun_transmittance(position)`, `airlight_moon_direction()`, `airlight_moonlight(position)`, `airlight_sky_irradiance(position, normal)`, `airlight_sky_visibility(position, normal)`, `airlight_ambient_occlusion(position, normal)` | 2 |
 /// | reflection | `airlight_reflection(direction, roughness)` | 1 |
 /// | transport | `airlight_transport(position)`, whose result goes to `airlight_apply(transport, color)`, `airlight_inscatter(transport)` or `airlight_transmittance(transport)` | 2 |
 #[derive(Debug, Clone, PartialEq)]

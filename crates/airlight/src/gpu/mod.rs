@@ -100,6 +100,8 @@ pub enum Binding {
         role: Role,
         multisampled: bool,
     },
+    /// `shadow_maps`: all layers of the call's depth.
+    ShadowMaps,
     /// `target_out`, in this WGSL storage format.
     WriteHost {
         format: &'static str,
@@ -156,6 +158,17 @@ pub enum Command {
     Upload {
         buffer: Buffer,
         bytes: Vec<u8>,
+    },
+    /// For large data, which should not swell the staging memory for good.
+    UploadPart {
+        buffer: Buffer,
+        offset: u64,
+        bytes: Vec<u8>,
+    },
+    /// Zeroes the start of a buffer.
+    Clear {
+        buffer: Buffer,
+        bytes: u64,
     },
     Dispatch {
         pass: Pass,

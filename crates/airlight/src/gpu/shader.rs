@@ -85,6 +85,7 @@ impl Binding {
             Self::ReadHost { role, multisampled } => {
                 format!("var host_{}: texture_{}2d<f32>", role.name(), if multisampled { "multisampled_" } else { "" })
             }
+            Self::ShadowMaps => "var shadow_maps: texture_2d_array<f32>".to_owned(),
             Self::WriteHost { format } => format!("var target_out: texture_storage_2d<{format}, write>"),
         };
         let mut text = format!("@group({group}) @binding({index}) {variable};\n");

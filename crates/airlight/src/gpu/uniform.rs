@@ -19,7 +19,8 @@ macro_rules! builtin {
     };
 }
 
-builtin!(f32 => "f32", u32 => "u32", Vec2 => "vec2f", Vec3 => "vec3f", [f32; 4] => "vec4f", [u32; 2] => "vec2u");
+builtin!(f32 => "f32", u32 => "u32", Vec2 => "vec2f", Vec3 => "vec3f", [f32; 4] => "vec4f");
+builtin!([u32; 2] => "vec2u", [u32; 4] => "vec4u");
 
 /// A WGSL `array<T, N>`.
 #[derive(Debug, Clone, Copy, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]

@@ -34,10 +34,7 @@ fn layer_light_depth(layer: LayerUniform, point: Aloft, threshold: f32, sharpnes
         from_m = to_m;
         to_m *= growth;
     }
-    let end_m = point.height_m + rise * reach_m;
-    let shadow = layers_depth(point.offset_m + light * reach_m, end_m);
-    let unknown = layer.extinction * layer.coverage * layer.coverage * 0.5 * max(layer.base_m + 0.7 * layer.thickness_m - end_m, 0.0) / max(rise, 0.07);
-    return depth + mix(unknown, shadow.x, shadow.y) * saturate(0.25 + 20.0 * rise) + clusters_depth(point.offset_m, NO_CLUSTER);
+    return depth + far_light_depth(layer, point.offset_m + light * reach_m, point.height_m + rise * reach_m, rise);
 }
 
 // Optical depth along the light's way beyond a point, for a few hundred metres.

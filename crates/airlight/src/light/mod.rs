@@ -4,8 +4,11 @@ pub mod axes;
 pub mod bodies;
 pub mod cache;
 pub mod diffuse;
+pub mod host_shadows;
+pub mod layer_cache;
 pub mod probe;
 pub mod shadow;
+pub mod shelter;
 
 use crate::gpu::{Dimension, Owner, Texture, shader, source};
 use crate::media;
@@ -17,7 +20,7 @@ source!(DIFFUSE = "diffuse.wgsl", [DIRECT]);
 source!(SURFACE = "surface.wgsl", [DIFFUSE, crate::transport::eye::SITE]);
 source!(OVERCAST = "overcast.wgsl", [SURFACE, shadow::LOOKUP]);
 source!(SCATTERED = "scattered.wgsl", [media::detailed::COMMON, media::PHASE]);
-source!(IN_LAYERS = "in_layers.wgsl", [SCATTERED, media::detailed::LAYERS, shadow::LOOKUP]);
+source!(IN_LAYERS = "in_layers.wgsl", [SCATTERED, shadow::TOWARD_LIGHT, layer_cache::LOOKUP]);
 source!(IN_BODIES = "in_bodies.wgsl", [SCATTERED, media::detailed::BODIES, cache::LOOKUP]);
 source!(CELESTIAL = "celestial.wgsl", [shader::MATH, shader::RANDOM, crate::frame::FRAME]);
 

@@ -2,10 +2,10 @@
 
 use super::eye::{EQUIRECTANGULAR, Eye};
 use super::grid::GRID;
-use super::{HAZE, detail, shade};
+use super::{HAZE, detail, near, shade};
 use crate::environment::choice;
 use crate::environment::range::within;
-use crate::frame::VIEW_FRAME;
+use crate::frame::{FrameUniform, VIEW_FRAME};
 use crate::gpu::{
     Binding, Blend, Buffer, Command, Encoding, HostImage, Owner, Pass, Recording, Role, Texture, shader, source,
     uniform,
@@ -17,6 +17,10 @@ source!(DEPTH = "depth.wgsl", [super::eye::SIGHT], [CompositeUniform::wgsl]);
 source!(PIXEL = "pixel.wgsl", [DEPTH, HAZE, light::CELESTIAL]);
 source!(CLEAR = "pixel_clear.wgsl", [DEPTH, HAZE]);
 source!(CLOUDY = "pixel_cloudy.wgsl", [DEPTH, detail::UPSAMPLE, shade::LOOKUP, shade::GROUND]);
+source!(OPEN_CLEAR = "pixel_open.wgsl", [CLEAR]);
+source!(OPEN_CLOUDY = "pixel_open.wgsl", [CLOUDY]);
+source!(NEAR_CLEAR = "pixel_near.wgsl", [CLEAR, near::LOOKUP]);
+source!(NEAR_CLOUDY = "pixel_near.wgsl", [CLOUDY, near::LOOKUP]);
 source!(GUIDES = "motion.wgsl", [DEPTH, detail::UPSAMPLE, shader::FULL_SCREEN]);
 source!(REPLACE = "composite_replace.wgsl", [PIXEL]);
 source!(STORE = "composite_store.wgsl", [REPLACE]);
@@ -96,11 +100,11 @@ impl CompositeJob {
     /// `uploaded` is what the view's buffer holds.
     pub fn record(
         &self,
-        eye: &Eye,
+        frame: &FrameUniform,
         clouds: Option<(&detail::Plan, &Seen)>,
         uploaded: &mut Option<CompositeUniform>,
     ) -> Result<Recording, Error> {
-        self.validate(eye)?;
+        self.validate(&frame.eye)?;
         let mut recording = Recording::default();
         let inputs = self.uniform()?;
         if uploaded.replace(inputs) != Some(inputs) {
@@ -121,8 +125,15 @@ impl CompositeJob {
                 self.depth.samples,
             );
             bindings.extend(plan.result().into_iter().chain([shade::SHADE, light::shadow::FIELD]).map(Binding::Read));
+        } else if frame.near.is_used() {
+            bindings.push(Binding::Read(shade::SHADE));
         }
-        let variant = Some(if clouds.is_some() { &CLOUDY } else { &CLEAR });
+        let variant = Some(match (frame.near.is_used(), clouds.is_some()) {
+            (false, false) => &OPEN_CLEAR,
+            (false, true) => &OPEN_CLOUDY,
+            (true, false) => &NEAR_CLEAR,
+            (true, true) => &NEAR_CLOUDY,
+        });
         let pass =
             |source, entry, bindings: &[Binding]| Pass { variant, ..Pass::new("composite", source, entry, bindings) };
         let per_sample = self.depth.samples > 1;

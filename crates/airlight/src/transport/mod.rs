@@ -1,10 +1,12 @@
 //! Carries light along view rays: the pair of added light and transmittance, up to any distance.
 
+pub mod billboards;
 mod composite;
 pub mod detail;
 pub mod eye;
 pub mod gameplay;
 pub mod grid;
+pub mod near;
 pub mod query;
 pub mod shade;
 

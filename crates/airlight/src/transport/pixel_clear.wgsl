@@ -7,3 +7,7 @@ fn sight_air(sight: Sight, distance_m: f32, end: u32) -> Transport {
 fn with_detail(air: Transport, sight: Sight, surface: Surface) -> Transport {
     return air;
 }
+
+fn unhidden_air(sight: Sight, near_m: f32) -> f32 {
+    return 1.0;
+}

@@ -12,3 +12,7 @@ fn with_detail(air: Transport, sight: Sight, surface: Surface) -> Transport {
     let found = detail_at(sight, !surface.background);
     return behind_detail(air, found, select(share_before(found, surface.distance_m), 1.0, surface.background));
 }
+
+fn unhidden_air(sight: Sight, near_m: f32) -> f32 {
+    return unhidden_before(detail_at(sight, true), near_m);
+}

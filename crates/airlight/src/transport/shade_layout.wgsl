@@ -1,8 +1,6 @@
 // Where things are in `view_shade`. Slices span the part of a sight that is below whatever casts shadows, and the
 // last takes in all the rest.
 
-const SHADE_SIZE = vec3f(f32(SHADE_WIDTH), f32(SHADE_HEIGHT), f32(SHADE_SLICES + 2u));
-
 // That part's start and length. They must change smoothly from sight to sight, even across the horizon.
 fn shaded_span(sight: Sight) -> vec2f {
     var site = Site(frame.eye.height_m, frame.eye.up, frame.eye.radius_m);

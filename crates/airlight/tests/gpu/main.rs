@@ -3,6 +3,7 @@
 //! The tests are one program so that they share a device, its compiled pipelines and the lit worlds.
 
 mod accuracy;
+mod billboards;
 mod cameras;
 mod cloud_hosts;
 mod cloud_motion;
@@ -15,10 +16,12 @@ mod gameplay;
 mod harness;
 mod layer_light;
 mod lights;
+mod occlusion;
 mod post;
 mod properties;
 mod queries;
 mod robustness;
+mod shafts;
 mod views;
 mod volumes;
 mod work;

@@ -43,6 +43,7 @@ enum Bound {
     TilingSampler,
     Texture(wgpu::TextureView),
     Host { texture: wgpu::Texture, layer: u32 },
+    HostLayers(wgpu::Texture),
 }
 
 /// Everything that one call may touch.
@@ -75,6 +76,7 @@ impl Call<'_> {
                 Bound::Texture(self.resources(texture.owner).texture(texture).clone())
             }
             Binding::ReadHost { role, .. } => host(self.image(*role)),
+            Binding::ShadowMaps => Bound::HostLayers(self.image(Role::Depth).texture.clone()),
             Binding::WriteHost { .. } => host(self.image(Role::Target)),
         }
     }
@@ -103,6 +105,14 @@ impl Engine {
                     let Some(size) = wgpu::BufferSize::new(bytes.len() as u64) else { continue };
                     let target = call.store.resources.buffer(buffer);
                     self.staging.write_buffer(encoder, target, 0, size).copy_from_slice(bytes);
+                }
+                Command::UploadPart { buffer, offset, bytes } => {
+                    call.store.resources.provide(&self.device, &Binding::Uniform(*buffer));
+                    transfer::upload_part(&self.device, encoder, call.store.resources.buffer(buffer), *offset, bytes);
+                }
+                Command::Clear { buffer, bytes } => {
+                    call.store.resources.provide(&self.device, &Binding::Uniform(*buffer));
+                    encoder.clear_buffer(call.store.resources.buffer(buffer), 0, Some(*bytes));
                 }
                 Command::Create(texture) => call.store.resources.provide(&self.device, &Binding::Read(*texture)),
                 Command::UploadGrid { texture, slice, grid } => {
@@ -224,6 +234,9 @@ pub fn linear_sampler(device: &wgpu::Device, address_mode: wgpu::AddressMode) ->
 }
 
 fn host_view(bound: &Bound) -> Option<wgpu::TextureView> {
-    let Bound::Host { texture, layer } = bound else { return None };
-    Some(Image::new(texture).with_layer(*layer).view())
+    match bound {
+        Bound::Host { texture, layer } => Some(Image::new(texture).with_layer(*layer).view()),
+        Bound::HostLayers(texture) => Some(Image::new(texture).array_view()),
+        _ => None,
+    }
 }

@@ -43,13 +43,22 @@ impl<'a> Image<'a> {
     }
 
     pub(super) fn view(&self) -> wgpu::TextureView {
+        self.view_as(wgpu::TextureViewDimension::D2, Some(1))
+    }
+
+    /// Of its layer and all later ones.
+    pub(super) fn array_view(&self) -> wgpu::TextureView {
+        self.view_as(wgpu::TextureViewDimension::D2Array, None)
+    }
+
+    fn view_as(&self, dimension: wgpu::TextureViewDimension, array_layer_count: Option<u32>) -> wgpu::TextureView {
         let depth = self.texture.format().has_depth_aspect();
         self.texture.create_view(&wgpu::TextureViewDescriptor {
-            dimension: Some(wgpu::TextureViewDimension::D2),
+            dimension: Some(dimension),
             aspect: if depth { wgpu::TextureAspect::DepthOnly } else { wgpu::TextureAspect::All },
             mip_level_count: Some(1),
             base_array_layer: self.layer,
-            array_layer_count: Some(1),
+            array_layer_count,
             ..Default::default()
         })
     }

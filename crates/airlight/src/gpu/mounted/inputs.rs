@@ -1,7 +1,7 @@
 //! The arguments of the frame calls. Each can grow without breaking its callers.
 
-use super::Image;
-use crate::{Background, Camera, Depth, Environment, Output, PostSettings, Quality};
+use super::{Image, ShadowMaps};
+use crate::{Background, Camera, Depth, Environment, Occluders, Output, PostSettings, Quality};
 
 /// Arguments of [`Renderer::prepare`](super::Renderer::prepare).
 #[derive(Debug, Clone)]
@@ -15,12 +15,16 @@ pub struct Prepare<'a> {
     pub probe: bool,
     /// How much work clouds may take.
     pub quality: Quality,
+    /// For shafts and shadows in air and fog.
+    pub shadow_maps: Option<ShadowMaps<'a>>,
+    /// For dark fog indoors, and for `airlight_sky_visibility` and `airlight_ambient_occlusion`.
+    pub occluders: Option<Occluders<'a>>,
 }
 
 impl<'a> Prepare<'a> {
     /// A view of `size` pixels through `camera`.
     pub fn new(camera: &'a Camera, size: [u32; 2]) -> Self {
-        Self { camera, size, probe: true, quality: Quality::default() }
+        Self { camera, size, probe: true, quality: Quality::default(), shadow_maps: None, occluders: None }
     }
 
     /// Sets [`Prepare::probe`].
@@ -33,6 +37,18 @@ impl<'a> Prepare<'a> {
     #[must_use]
     pub fn with_quality(self, quality: Quality) -> Self {
         Self { quality, ..self }
+    }
+
+    /// Sets [`Prepare::shadow_maps`].
+    #[must_use]
+    pub fn with_shadow_maps(self, shadow_maps: ShadowMaps<'a>) -> Self {
+        Self { shadow_maps: Some(shadow_maps), ..self }
+    }
+
+    /// Sets [`Prepare::occluders`].
+    #[must_use]
+    pub fn with_occluders(self, occluders: Occluders<'a>) -> Self {
+        Self { occluders: Some(occluders), ..self }
     }
 }
 
@@ -166,6 +182,10 @@ pub struct Frame<'a> {
     pub camera: &'a Camera,
     /// How much work clouds may take.
     pub quality: Quality,
+    /// For shafts and shadows in air and fog.
+    pub shadow_maps: Option<ShadowMaps<'a>>,
+    /// For dark fog indoors.
+    pub occluders: Option<Occluders<'a>>,
     /// The host's picture.
     pub composite: Composite<'a>,
     /// Where the tone-mapped picture goes. Without it `post` is not run.
@@ -182,6 +202,8 @@ impl<'a> Frame<'a> {
             time: 0.0,
             camera,
             quality: Quality::default(),
+            shadow_maps: None,
+            occluders: None,
             composite,
             post_target: None,
             post_settings: PostSettings::default(),
@@ -198,6 +220,18 @@ impl<'a> Frame<'a> {
     #[must_use]
     pub fn with_quality(self, quality: Quality) -> Self {
         Self { quality, ..self }
+    }
+
+    /// Sets [`Frame::shadow_maps`].
+    #[must_use]
+    pub fn with_shadow_maps(self, shadow_maps: ShadowMaps<'a>) -> Self {
+        Self { shadow_maps: Some(shadow_maps), ..self }
+    }
+
+    /// Sets [`Frame::occluders`].
+    #[must_use]
+    pub fn with_occluders(self, occluders: Occluders<'a>) -> Self {
+        Self { occluders: Some(occluders), ..self }
     }
 
     /// Sets [`Frame::post_target`].

@@ -155,6 +155,11 @@ fn binding_type(binding: &Binding) -> wgpu::BindingType {
         Binding::Read(texture) => sampled(texture.dimension, true, false),
         Binding::Write(texture) => storage(texture.dimension, texture_format(texture.format)),
         Binding::ReadHost { multisampled, .. } => sampled(Dimension::D2, false, multisampled),
+        Binding::ShadowMaps => wgpu::BindingType::Texture {
+            sample_type: wgpu::TextureSampleType::Float { filterable: false },
+            view_dimension: wgpu::TextureViewDimension::D2Array,
+            multisampled: false,
+        },
         Binding::WriteHost { format: "rgba32float" } => storage(Dimension::D2, wgpu::TextureFormat::Rgba32Float),
         Binding::WriteHost { format: "rgba8unorm" } => storage(Dimension::D2, wgpu::TextureFormat::Rgba8Unorm),
         Binding::WriteHost { .. } => storage(Dimension::D2, wgpu::TextureFormat::Rgba16Float),

@@ -3,10 +3,11 @@
 use super::engine::{Call, Engine, linear_sampler};
 use super::pipelines::layout_entry;
 use super::timing::Timer;
-use super::{Composite, Frame, Image, Post, Prepare, Timings, View, World, wgpu};
+use super::{Composite, Frame, Image, Post, Prepare, ShadowMaps, Timings, View, World, wgpu};
 use crate::gpu::{Pending, Recording, Role};
 use crate::media::detailed::noise;
 use crate::post::PostJob;
+use crate::transport::near::Geometry;
 use crate::transport::{CompositeJob, Guide};
 use crate::{Depth, Environment, Error, HostBindings, Noise, Query};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -65,9 +66,12 @@ impl Renderer {
         view: &mut View,
         prepare: &Prepare,
     ) -> Result<(), Error> {
-        let recording =
-            view.state.prepare(&world.state, prepare.camera, prepare.size, prepare.probe, &prepare.quality)?;
-        self.run("prepare", encoder, &recording, Some(world), view, &[]);
+        let Prepare { camera, size, probe, quality, shadow_maps, occluders } = prepare;
+        let shadows = shadow_maps.as_ref().map(ShadowMaps::check).transpose()?;
+        let geometry = Geometry { shadows, occluders: occluders.as_ref() };
+        let recording = view.state.prepare(&world.state, camera, *size, *probe, quality, geometry)?;
+        let maps = shadow_maps.as_ref().map(|maps| Image::new(maps.texture));
+        self.run("prepare", encoder, &recording, Some(world), view, maps.as_ref().map(|maps| (Role::Depth, maps)).as_slice());
         Ok(())
     }
 
@@ -150,6 +154,7 @@ impl Renderer {
         composite.depth.check_readable("depth")?;
         self.update(encoder, world, frame.environment, frame.time)?;
         let prepare = Prepare::new(frame.camera, composite.depth.size).with_probe(false);
+        let prepare = Prepare { shadow_maps: frame.shadow_maps.clone(), occluders: frame.occluders.clone(), ..prepare };
         self.prepare(encoder, world, view, &prepare.with_quality(frame.quality.clone()))?;
         self.composite(encoder, world, view, composite)?;
         let Some(target) = frame.post_target.clone() else { return Ok(()) };

@@ -45,6 +45,18 @@ pub fn upload_grid(
     }
 }
 
+pub fn upload_part(
+    device: &wgpu::Device,
+    encoder: &mut wgpu::CommandEncoder,
+    buffer: &wgpu::Buffer,
+    offset: u64,
+    contents: &[u8],
+) {
+    let descriptor = wgpu::util::BufferInitDescriptor { label: None, contents, usage: wgpu::BufferUsages::COPY_SRC };
+    let staging = wgpu::util::DeviceExt::create_buffer_init(device, &descriptor);
+    encoder.copy_buffer_to_buffer(&staging, 0, buffer, offset, staging.size());
+}
+
 pub fn read_back(device: &wgpu::Device, encoder: &mut wgpu::CommandEncoder, buffer: &wgpu::Buffer, delivery: Delivery) {
     let readable = device.create_buffer(&wgpu::BufferDescriptor {
         label: Some("read back"),

@@ -4,15 +4,6 @@ const RAYS = vec2u(4u, 4u);
 
 var<workgroup> depths: array<array<vec3f, 16>, SHADOW_SLICES>;
 
-// The point at a height, a level offset from the camera. To second order, which holds as far as the cascades go.
-fn aloft_over(level_m: vec3f, height_m: f32) -> Aloft {
-    let tilt = level_m / frame.eye.radius_m;
-    let drop_m = 0.5 * dot(level_m, tilt);
-    let ground_m = level_m - tilt * height_m - frame.eye.up * drop_m;
-    let offset_m = level_m + frame.eye.up * (height_m - frame.eye.height_m - drop_m);
-    return Aloft(offset_m, ground_m, height_m, frame.eye.up + tilt, frame.eye.radius_m);
-}
-
 // Of one layer, along the part of a ray between two heights.
 fn slice_depth(layer: LayerUniform, ray_m: vec2f, low_m: f32, high_m: f32) -> f32 {
     let shadows = frame.shadows;

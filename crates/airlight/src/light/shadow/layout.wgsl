@@ -3,7 +3,7 @@
 // A texel of the layers' cascades is a ray toward the light, and its slices are heights on it. A cluster's texels are
 // rays too, sliced evenly through its sphere.
 
-const FIELD_SIZE = vec3f(f32(CASCADE_TEXELS), f32(CASCADE_TEXELS + CLUSTER_TEXELS), f32(SHADOW_SLICES + 2u));
+const FIELD_SIZE = vec3f(f32(CASCADE_TEXELS), f32(CASCADE_TEXELS + CLUSTER_TEXELS), f32(FIELD_SLICES));
 const OVERCAST_SLICE = SHADOW_SLICES + 1u;
 
 // Interpolating depth itself would swell every shadow by a texel.

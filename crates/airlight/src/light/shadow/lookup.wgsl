@@ -24,7 +24,7 @@ fn overcast_at(offset_m: vec3f, height_m: f32) -> Overcast {
     }
     // Diffuse light comes from overhead, and not from the light's direction.
     let place = cascade_place(2u, ray_place(offset_m, 0.5 * (shadows.base_m + shadows.top_m)));
-    let mean = read_field(vec3f(square_texel(place, OVERCAST_TEXELS), FIELD_SIZE.z));
+    let mean = read_field(vec3f(square_texel(place, OVERCAST_TEXELS), f32(OVERCAST_SLICE) + 0.5));
     let shares = mix(vec3f(1.0, 0.0, 1.0), mean, below);
     return Overcast(shares.x, shares.y, shares.z);
 }

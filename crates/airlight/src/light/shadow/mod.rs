@@ -11,12 +11,14 @@ use glam::{DVec3, Vec3};
 
 source!(LAYOUT = "layout.wgsl", [SITE], [sizes]);
 source!(LOOKUP = "lookup.wgsl", [LAYOUT]);
+source!(TOWARD_LIGHT = "toward_light.wgsl", [LOOKUP, detailed::LAYERS]);
 source!(LAYERS = "layers.wgsl", [LAYOUT, detailed::LAYERS]);
 source!(CLUSTERS = "clusters.wgsl", [LAYOUT, detailed::BODIES]);
 source!(OVERCAST = "overcast.wgsl", [LAYOUT]);
 
 const CASCADE_TEXELS: u32 = 192;
 const SLICES: u32 = 12;
+const FIELD_SLICES: u32 = SLICES + 2 + super::shelter::SLICES;
 const CLUSTER_TEXELS: u32 = CASCADE_TEXELS / MAX_CLUSTERS as u32;
 const OVERCAST_TEXELS: u32 = 48;
 const FINEST_TEXEL_M: f64 = 56.0;
@@ -25,9 +27,9 @@ const CASCADE_GROWTH: f64 = 4.0;
 const LOWEST_RISE: f64 = 0.07;
 
 /// In each slice: the layers' three cascades, one to a channel, and below them the clusters side by side. One more
-/// slice holds the overcast map.
+/// slice holds the overcast map, and the rest the shelter volumes.
 pub const FIELD: Texture =
-    Texture::new("field", Owner::View, Dimension::D3, [CASCADE_TEXELS, CASCADE_TEXELS + CLUSTER_TEXELS, SLICES + 2]);
+    Texture::new("field", Owner::View, Dimension::D3, [CASCADE_TEXELS, CASCADE_TEXELS + CLUSTER_TEXELS, FIELD_SLICES]);
 /// The lowest slice again, for the pass that writes the overcast map.
 const BASE: Texture = Texture::new("base_shadow", Owner::View, Dimension::D2, [CASCADE_TEXELS, CASCADE_TEXELS, 1]);
 
@@ -35,6 +37,7 @@ fn sizes() -> String {
     shader::constants(&[
         ("CASCADE_TEXELS", CASCADE_TEXELS),
         ("SHADOW_SLICES", SLICES),
+        ("FIELD_SLICES", FIELD_SLICES),
         ("CLUSTER_TEXELS", CLUSTER_TEXELS),
         ("OVERCAST_TEXELS", OVERCAST_TEXELS),
     ])

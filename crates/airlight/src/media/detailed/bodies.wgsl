@@ -55,13 +55,18 @@ fn part_distance(part: PartUniform, offset_m: vec3f) -> f32 {
     return length(vec3f(p.xy, max(abs(p.z) - size.z + size.x, 0.0))) - size.x;
 }
 
-fn cloud_share(body: BodyUniform, offset_m: vec3f) -> f32 {
+fn parts_distance(body: BodyUniform, offset_m: vec3f) -> f32 {
     var distance_m = NEVER;
     for (var index = 0u; index < body.part_count; index++) {
         let next_m = part_distance(parts[body.first_part + index], offset_m);
         let melt = saturate(1.0 - abs(next_m - distance_m) / body.smoothing_m);
         distance_m = min(distance_m, next_m) - 0.25 * body.smoothing_m * melt * melt;
     }
+    return distance_m;
+}
+
+fn cloud_share(body: BodyUniform, offset_m: vec3f) -> f32 {
+    let distance_m = parts_distance(body, offset_m);
     if distance_m > 3.0 * body.billow_m {
         return 0.0;
     }

@@ -1,10 +1,10 @@
 //! Cloud layers: their drift through time, and the numbers that give each kind its shape.
 
 use super::atlas::Atlas;
-use super::{Optics, noise};
+use super::{CACHE_CELLS, CACHED_LAYERS, Optics, noise};
 use crate::gpu::uniform;
 use crate::{CloudKind, CloudLayer, Space};
-use glam::{DVec2, DVec3, Vec3};
+use glam::{DVec2, DVec3, Vec2, Vec3};
 
 /// The noise has four large cells across a tile.
 const CELLS_PER_TILE: f64 = 4.0;
@@ -12,6 +12,8 @@ const CELLS_PER_TILE: f64 = 4.0;
 const REGION_TILES: f64 = 13.7;
 /// How much cirrus is drawn out along the wind.
 const FIBRE_STRETCH: f64 = 7.0;
+/// Cells of the light's cache from one large cloud to the next.
+const CACHE_CELLS_PER_CLOUD: f32 = 14.0;
 
 uniform! {
     LayerUniform {
@@ -46,6 +48,15 @@ uniform! {
         anvil: f32,
         /// For cirrus, the share of a step along the wind that its noise ignores. 0 for all others.
         fibrous: f32,
+        /// The level axes of its light's cache, and the width of a cell.
+        cache_east: Vec3,
+        cell_m: f32,
+        cache_north: Vec3,
+        /// `CACHED_LAYERS` if it has none.
+        cache_slot: u32,
+        /// The camera's place along those axes, in cells.
+        cache_place: Vec2,
+        unused: Vec2,
     }
 }
 
@@ -97,8 +108,8 @@ impl Drift {
         DVec3::X * east + space.north() * north
     }
 
-    /// `eye_m` is the camera, and `foot_m` the point at height 0 below it.
-    pub fn uniform(&self, space: &Space, floor_m: f64, [eye_m, foot_m]: [DVec3; 2], maps: &Atlas) -> LayerUniform {
+    /// `eye_m` is the camera, `foot_m` the point at height 0 below it, and `up` the vertical there.
+    pub fn uniform(&self, space: &Space, floor_m: f64, [eye_m, foot_m, up]: [DVec3; 3], maps: &Atlas) -> LayerUniform {
         let layer = &self.layer;
         let [base_m, top_m, extinction, size_m] = layer.dimensions();
         let thickness_m = top_m - base_m;
@@ -127,6 +138,9 @@ impl Drift {
             let (center, size) = map.map_or((0.0, 1.0), |(map, _)| (map.center[axis], map.size[axis] * sign));
             (direction / size).extend(0.5 + (foot_m.dot(direction) - center) / size).as_vec4().into()
         };
+        let east = DVec3::X.reject_from(up).normalize_or(space.north());
+        let (north, cell_m) = (up.cross(east), size_m / CACHE_CELLS_PER_CLOUD);
+        let cache_place = DVec2::new(foot_m.dot(east), foot_m.dot(north)) / f64::from(cell_m);
         LayerUniform {
             optics: Optics::new([1.0; 3], [layer.g, layer.back_g, layer.back_weight]),
             region: anchor(foot_m, 0.5, size_m * REGION_TILES as f32),
@@ -151,6 +165,12 @@ impl Drift {
             heaped,
             anvil,
             fibrous: fibrous as f32,
+            cache_east: east.as_vec3(),
+            cell_m,
+            cache_north: north.as_vec3(),
+            cache_slot: CACHED_LAYERS as u32,
+            cache_place: cache_place.rem_euclid(DVec2::splat(CACHE_CELLS.into())).as_vec2(),
+            unused: Vec2::ZERO,
         }
     }
 }

@@ -24,6 +24,15 @@ fn aloft_at(offset_m: vec3f) -> Aloft {
     return Aloft(offset_m, ground_m, site.height_m, site.up, site.radius_m);
 }
 
+// The point at a height, a level offset from the camera. To second order, which holds for a hundred kilometres.
+fn aloft_over(level_m: vec3f, height_m: f32) -> Aloft {
+    let tilt = level_m / frame.eye.radius_m;
+    let drop_m = 0.5 * dot(level_m, tilt);
+    let ground_m = level_m - tilt * height_m - frame.eye.up * drop_m;
+    let offset_m = level_m + frame.eye.up * (height_m - frame.eye.height_m - drop_m);
+    return Aloft(offset_m, ground_m, height_m, frame.eye.up + tilt, frame.eye.radius_m);
+}
+
 // The level that the cells must exceed for there to be cloud. It changes only over many kilometres.
 fn cloud_threshold(layer: LayerUniform, ground_m: vec3f) -> f32 {
     var coverage = layer.coverage;

@@ -27,6 +27,10 @@ source!(
 source!(LAYERS = "layers.wgsl", [COMMON]);
 source!(BODIES = "bodies.wgsl", [COMMON]);
 
+/// The most layers whose diffuse light is cached, and the cells along each side of such a cache.
+pub const CACHED_LAYERS: usize = 4;
+pub const CACHE_CELLS: u32 = 128;
+
 const MEDIA: Buffer = Buffer::of::<MediaUniform>("media", Owner::View);
 
 uniform! {
@@ -35,6 +39,8 @@ uniform! {
         clusters: Array<ClusterUniform, MAX_CLUSTERS>,
         /// The columns of the rotation from the host's axes to the noise's.
         noise_axes: Array<[f32; 4], 3>,
+        /// The layer in each slot of the cache, in x.
+        cached_layers: Array<[u32; 4], CACHED_LAYERS>,
         layer_count: u32,
         cluster_count: u32,
         powder: f32,
@@ -103,6 +109,11 @@ impl Detailed {
         self.drifts.first().map_or(DVec3::ZERO, |drift| drift.along(space))
     }
 
+    /// The same for every layer.
+    pub fn drifts_m(&self, space: &Space) -> impl Iterator<Item = DVec3> {
+        self.drifts.iter().map(|drift| drift.along(space))
+    }
+
     pub fn seen_from(&self, environment: &Environment, medium: &Medium, position: [f64; 3]) -> Seen {
         let space = &environment.space;
         let (eye_m, place) = (space.metres_from_origin(position), space.place(&environment.sky, position));
@@ -117,7 +128,11 @@ impl Detailed {
         };
         let foot_m = eye_m - place.up * (place.height_m - medium.floor_m);
         for (slot, drift) in media.layers.0.iter_mut().zip(&self.drifts) {
-            *slot = drift.uniform(space, medium.floor_m, [eye_m, foot_m], &self.maps);
+            *slot = drift.uniform(space, medium.floor_m, [eye_m, foot_m, place.up], &self.maps);
+        }
+        let layers = (0..).zip(&mut media.layers.0).take(self.drifts.len());
+        for (slot, (index, layer)) in (0..CACHED_LAYERS).zip(layers.filter(|(_, layer)| layer.fibrous == 0.0)) {
+            (media.cached_layers.0[slot][0], layer.cache_slot) = (index, slot as u32);
         }
         for (slot, cluster) in media.clusters.0.iter_mut().zip(&self.bodies.clusters) {
             *slot = cluster.uniform(eye_m);
@@ -162,6 +177,14 @@ impl Seen {
     /// The count of layers to compile for. One and two are common enough to get shaders of their own.
     pub fn layer_slots(&self) -> u32 {
         if self.media.layer_count > 2 { CloudLayer::MAX as u32 } else { self.media.layer_count }
+    }
+
+    pub fn bodies(&self) -> &[BodyUniform] {
+        &self.bodies
+    }
+
+    pub fn cached_layers(&self) -> impl Iterator<Item = &LayerUniform> {
+        self.layers().iter().filter(|layer| (layer.cache_slot as usize) < CACHED_LAYERS)
     }
 
     pub fn layers(&self) -> &[LayerUniform] {

@@ -199,11 +199,16 @@ fn stretch_limit(start_m: f32) -> f32 {
 
 // `limit_m` is where the host's geometry ends the ray, or NEVER.
 fn march_detail(sight: Sight, limit_m: f32, footprint: vec2f, jitter: f32) -> Detail {
+    return march_between(sight, -NEVER, limit_m, footprint, jitter);
+}
+
+// The same for the media beyond `from_m` alone.
+fn march_between(sight: Sight, from_m: f32, limit_m: f32, footprint: vec2f, jitter: f32) -> Detail {
     var march = March(sight, dot(sight.direction, frame.lights[frame.shadows.key].direction), jitter, footprint, vec2f(0.0));
     let course = course_of(sight);
     let grounded = limit_m >= NEVER && course.path.ends_on_ground && frame.medium.planet != 0u;
     let end_m = min(select(limit_m, course.start_m + course.path.start_m + course.path.length_m, grounded), 1e10);
-    var distance_m = select(max(frame.eye.media_start_m * sight.stretch, 0.0), course.start_m, sight.parallel);
+    var distance_m = max(select(max(frame.eye.media_start_m * sight.stretch, 0.0), course.start_m, sight.parallel), from_m);
 
     var stretches: array<Stretch, STRETCHES>;
     var closed = 0u;

@@ -2,10 +2,10 @@
 
 pub mod lens;
 
-use super::{DEPTH, SMOOTH, shade};
+use super::{DEPTH, SMOOTH, billboards, shade};
 use crate::frame::VIEW_FRAME;
 use crate::gpu::{Binding, Buffer, Dimension, Owner, Pass, Recording, Texture, shader, source, uniform};
-use crate::light::{self, cache, shadow};
+use crate::light::{self, cache, layer_cache, shadow};
 use crate::media::detailed::Seen;
 use crate::quality::Effort;
 use crate::transport::eye::{Eye, ORTHOGRAPHIC};
@@ -72,6 +72,8 @@ pub struct History {
 pub struct Plan {
     pub uniform: DetailUniform,
     pub effort: Effort,
+    /// Takes the place of the march.
+    pub billboards: Option<billboards::Drawing>,
     parity: usize,
 }
 
@@ -112,7 +114,7 @@ impl History {
             horizon_row: (horizon.clamp(0.0, 0.999) * (size[1] / spacing) as f32) as u32,
             unused: 0,
         };
-        Plan { uniform, effort, parity: self.frames as usize % 2 }
+        Plan { uniform, effort, billboards: None, parity: self.frames as usize % 2 }
     }
 
     pub fn is_settled(&self) -> bool {
@@ -144,7 +146,8 @@ impl Plan {
 
     /// A pass that calls `march_detail`, with at most `steps` through the layers.
     pub fn marching(&self, mut pass: Pass, seen: &Seen, steps: u32) -> Pass {
-        let lighting = [light::TABLES, shadow::FIELD, cache::texture(seen), super::grid::GRID].map(Binding::Read);
+        let lighting = [light::TABLES, shadow::FIELD, cache::texture(seen), layer_cache::texture(seen), super::grid::GRID];
+        let lighting = lighting.map(Binding::Read);
         pass.bindings = seen.bindings(&[&lighting[..], &[Binding::Uniform(UNIFORM)], &pass.bindings].concat());
         pass.with("LAYERS", seen.layer_slots())
             .with("BODIES", seen.media.cluster_count > 0)
@@ -170,7 +173,10 @@ impl Plan {
         let bindings =
             [&marched.map(Binding::Write)[..], &[Binding::Read(reach), Binding::Read(shade::SHADE)]].concat();
         let pass = self.marching(Pass::new("cloud march", &VIEW_MARCH, "main", &bindings), seen, self.effort.steps);
-        recording.dispatch(pass, groups(marched_size, [8, 4]));
+        match &self.billboards {
+            Some(billboards) => billboards.record(recording, self, seen, reach),
+            None => recording.dispatch(pass, groups(marched_size, [8, 4])),
+        }
 
         if spacing > 1 {
             let past = self.clouds(1 - self.parity, ["past_light", "past_depth"]).map(Binding::Read);

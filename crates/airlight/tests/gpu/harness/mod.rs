@@ -1,6 +1,7 @@
 //! What the tests share.
 
 mod baked;
+mod blocks;
 mod clouds;
 mod device;
 mod lens;
@@ -13,6 +14,7 @@ mod shot;
 mod textures;
 
 pub use baked::{baked_box, baked_deck};
+pub use blocks::{Block, Blocks, Hit, MapPlace};
 pub use clouds::{assert_clouds_like_path_tracing, ellipsoid, island, puff, with_layer};
 pub use device::{GPU, Gpu, with_timeline, with_world};
 pub use lens::{camera, look, panorama, perspective, pixel_ray};

@@ -56,9 +56,10 @@ pub fn evaluate(shot: &Shot, bindings: &HostBindings, expression: &str, inputs: 
             shot.settle(world, &mut view);
         }
         GPU.submit(|encoder| {
-            let prepare = Prepare::new(&shot.camera, shot.size)
+            let mut prepare = Prepare::new(&shot.camera, shot.size)
                 .with_probe(bindings.reflection)
                 .with_quality(shot.quality.clone());
+            (prepare.shadow_maps, prepare.occluders) = shot.geometry();
             GPU.renderer.prepare(encoder, world, &mut view, &prepare).unwrap();
             let mut pass = encoder.begin_compute_pass(&Default::default());
             pass.set_pipeline(&pipeline);

@@ -2,8 +2,8 @@
 
 use std::cell::RefCell;
 
-use airlight::wgpu30::{Composite, Frame, View, World};
-use airlight::{Background, Camera, Depth, Environment, Fog, Output, Quality};
+use airlight::wgpu30::{Composite, Frame, ShadowMaps, View, World};
+use airlight::{Background, Camera, Depth, Environment, Fog, Occluder, Occluders, Output, Quality, ShadowMap};
 use airlight_reference::{Ray, Rgb, Sampling, Tracer};
 use glam::Vec4;
 use wgpu::TextureFormat;
@@ -53,6 +53,9 @@ pub struct Shot {
     pub output: Output,
     pub quality: Quality,
     pub time_s: f64,
+    /// The texture, its maps and their distance.
+    pub shadow_maps: Option<(wgpu::Texture, Vec<ShadowMap>, f32)>,
+    pub occluders: Vec<Occluder>,
 }
 
 impl Shot {
@@ -70,6 +73,8 @@ impl Shot {
             output: Output::default(),
             quality: Quality::default(),
             time_s: 0.0,
+            shadow_maps: None,
+            occluders: Vec::new(),
         }
     }
 
@@ -102,6 +107,11 @@ impl Shot {
         self
     }
 
+    pub fn geometry(&self) -> (Option<ShadowMaps<'_>>, Option<Occluders<'_>>) {
+        let maps = self.shadow_maps.as_ref().map(|(texture, maps, distance)| ShadowMaps::new(texture, maps, *distance));
+        (maps, (!self.occluders.is_empty()).then(|| Occluders::new(&self.occluders)))
+    }
+
     pub fn ray(&self, x: u32, y: u32) -> Ray {
         pixel_ray(&self.camera, self.size, x, y)
     }
@@ -125,7 +135,8 @@ impl Shot {
         let composite =
             composite.with_background(self.background).with_coverage(self.coverage).with_output(self.output);
         let frame = Frame::new(&self.environment, &self.camera, composite);
-        let frame = frame.with_time(self.time_s).with_quality(self.quality.clone());
+        let mut frame = frame.with_time(self.time_s).with_quality(self.quality.clone());
+        (frame.shadow_maps, frame.occluders) = self.geometry();
         GPU.submit(|encoder| GPU.renderer.render(encoder, world, view, &frame))
     }
 
