@@ -29,21 +29,29 @@ impl SeriesSet {
 
     pub fn to_json(&self) -> Value {
         let entry = |series: &Series| {
-            let times = json!({ "median_ms": series.percentile_ms(50), "p99_ms": series.percentile_ms(99) });
-            (series.name.clone(), times)
+            let [median, mean, worst] = series.summary_ms();
+            (series.name.clone(), json!({ "median_ms": median, "mean_ms": mean, "p99_ms": worst }))
         };
         Value::Object(self.all.iter().map(entry).collect())
     }
 
     pub fn to_table(&self, heading: &str) -> String {
         let row = |series: &Series| {
-            format!("{:<36} {:>10.4} {:>10.4}\n", series.name, series.percentile_ms(50), series.percentile_ms(99))
+            let [median, mean, worst] = series.summary_ms();
+            format!("{:<36} {median:>10.4} {mean:>10.4} {worst:>10.4}\n", series.name)
         };
-        format!("{heading:<36} {:>10} {:>10}\n{}", "median ms", "99% ms", self.all.iter().map(row).collect::<String>())
+        let rows: String = self.all.iter().map(row).collect();
+        format!("{heading:<36} {:>10} {:>10} {:>10}\n{rows}", "median ms", "mean ms", "99% ms")
     }
 }
 
 impl Series {
+    /// The median, the mean and the 99th percentile. Only the mean counts work that is done every few frames.
+    fn summary_ms(&self) -> [f64; 3] {
+        let mean_ms = self.frames_ms.iter().sum::<f64>() / self.frames_ms.len() as f64;
+        [self.percentile_ms(50), mean_ms, self.percentile_ms(99)]
+    }
+
     /// By nearest rank.
     fn percentile_ms(&self, percent: usize) -> f64 {
         let mut sorted = self.frames_ms.clone();
@@ -64,8 +72,10 @@ mod tests {
             set.add("twice", frame, 0.5);
         }
         (0..10).for_each(|frame| set.add("seldom", frame, 3.0));
-        let expected =
-            json!({ "twice": { "median_ms": 100.5, "p99_ms": 198.5 }, "seldom": { "median_ms": 0.0, "p99_ms": 3.0 } });
+        let expected = json!({
+            "twice": { "median_ms": 100.5, "mean_ms": 101.0, "p99_ms": 198.5 },
+            "seldom": { "median_ms": 0.0, "mean_ms": 0.15, "p99_ms": 3.0 },
+        });
         assert_eq!(set.to_json(), expected);
     }
 }
