@@ -33,9 +33,6 @@ pub enum AntiAliasing {
     /// Jittered frames, blended along motion vectors.
     #[serde(alias = "taa")]
     Temporal,
-    /// Four samples in each pixel.
-    #[serde(alias = "msaa")]
-    Multisample,
 }
 
 /// How shadow maps are filtered.

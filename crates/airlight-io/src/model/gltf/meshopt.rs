@@ -49,6 +49,11 @@ impl<'a> Stream<'a> {
         self.0.split_off(self.0.len().checked_sub(count).ok_or(CUT_SHORT)?..).ok_or(CUT_SHORT)
     }
 
+    /// Bytes that are left over show that the count or the data is wrong.
+    fn finish<T>(self, decoded: T) -> Result<T> {
+        if self.0.is_empty() { Ok(decoded) } else { Err("does not end where its count says") }
+    }
+
     fn byte(&mut self) -> Result<u8> {
         Ok(self.take(1)?[0])
     }
@@ -99,7 +104,7 @@ fn attributes(mut stream: Stream, count: usize, stride: usize) -> Result<Vec<u8>
             }
         }
     }
-    Ok(decoded)
+    stream.finish(decoded)
 }
 
 /// The last sixteen items, by their age.
@@ -164,11 +169,12 @@ fn triangles(mut stream: Stream, count: usize) -> Result<Vec<u32>> {
         edges.push([a, c]);
         indices.extend([a, b, c]);
     }
-    Ok(indices)
+    stream.finish(indices)
 }
 
 /// Each index is a step from one of two earlier ones.
 fn sequence(mut stream: Stream, count: usize) -> Result<Vec<u32>> {
+    stream.take_last(4)?;
     let mut bases = [0_u32; 2];
     let index = |_| {
         let code = stream.varint()?;
@@ -176,7 +182,8 @@ fn sequence(mut stream: Stream, count: usize) -> Result<Vec<u32>> {
         *base = base.wrapping_add(unzigzag(code >> 1));
         Ok(*base)
     };
-    (0..count).map(index).collect()
+    let indices = (0..count).map(index).collect::<Result<_>>()?;
+    stream.finish(indices)
 }
 
 fn map_shorts(bytes: &mut [u8], filter: impl Fn([i16; 4]) -> [i16; 4]) {
