@@ -17,10 +17,14 @@
 //! ```
 #![warn(missing_docs)]
 
+#[allow(dead_code, unused_imports)]
+mod cull;
 mod error;
 mod frame;
 mod gpu;
 mod land;
+#[allow(dead_code)]
+mod props;
 mod stage;
 mod terrain;
 mod timing;

@@ -8,7 +8,7 @@ pub(crate) mod detail;
 mod flow;
 pub(crate) mod grid;
 mod mountains;
-mod noise;
+pub(crate) mod noise;
 
 use airlight_io::{HeightMap, TerrainSettings};
 use glam::{DVec2, Vec2};

@@ -1,0 +1,117 @@
+//! Procedural props, and the places that a scene's scatters give them.
+//!
+//! A prop is an ordinary [`Model`] with levels of detail, standing on y = 0 with its front toward +Z. Each scatter has
+//! a few shapes, and repeats them with their own turn, size and tint.
+
+mod broadleaf;
+mod conifer;
+mod grass;
+mod house;
+mod impostor;
+mod kit;
+mod lamp;
+mod placing;
+mod random;
+mod road;
+mod rock;
+mod ruin;
+mod surface;
+#[cfg(test)]
+mod tests;
+mod textures;
+
+use std::sync::Arc;
+
+use airlight_io::model::Model;
+use airlight_io::{PropKind, ScatterSettings};
+use rayon::prelude::*;
+
+use self::placing::{Claims, Habit, Route};
+use self::random::Random;
+
+/// The ground at one place.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Ground {
+    /// Above the planet, for limits on height.
+    pub height_m: f32,
+    /// Where it is drawn.
+    pub y_m: f64,
+}
+
+/// The ground at metres east and south of the origin, if there is any.
+pub(crate) type GroundAt<'a> = &'a (dyn Fn(f64, f64) -> Option<Ground> + Sync);
+
+/// One shape, and everywhere that it stands.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Batch {
+    pub model: Arc<Model>,
+    pub placements: Vec<Placement>,
+    /// Whether its coarsest level keeps out the sky's light.
+    pub is_solid: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Placement {
+    /// Metres east, up and south of the origin.
+    pub position: [f64; 3],
+    pub rotation: [f32; 4],
+    pub scale: [f32; 3],
+    /// Multiplies the base colour.
+    pub tint: [f32; 3],
+}
+
+/// Every prop of `scatters`. Roads and buildings are placed first, whatever the order, and the rest keep off them.
+pub(crate) fn scatter(scatters: &[ScatterSettings], ground: GroundAt) -> Vec<Batch> {
+    let mut ordered: Vec<_> = scatters.iter().enumerate().collect();
+    ordered.sort_by_key(|(_, settings)| (settings.kind != PropKind::Road, !Habit::of(settings.kind).is_built));
+    let (mut batches, mut built) = (Vec::new(), Vec::<Claims>::new());
+    for (index, settings) in ordered {
+        let (habit, route) = (Habit::of(settings.kind), Route::through(&settings.along));
+        if settings.kind == PropKind::Road {
+            built.extend(route.as_ref().map(|route| Claims::along(route, settings.offset[1])));
+            batches.extend(route.and_then(|route| road::lay(&route, settings, ground)));
+            continue;
+        }
+        // Two scatters that differ only in size or tint must not stand in the same places.
+        let twins = scatters[..index].iter().filter(|other| (other.kind, other.seed) == (settings.kind, settings.seed));
+        let random = Random::new(settings.seed.into()).fork(settings.kind as u64).fork(twins.count() as u64);
+        let models = shapes(settings, habit.shapes.min(settings.count), random);
+        let (placements, claims) = placing::place(settings, &models, route.as_ref(), ground, &built, random);
+        built.extend(habit.is_built.then_some(claims));
+        let batch = |(model, placements)| Batch { model, placements, is_solid: habit.is_solid };
+        batches.extend(models.into_iter().zip(placements).map(batch).filter(|batch| !batch.placements.is_empty()));
+    }
+    batches
+}
+
+fn shapes(settings: &ScatterSettings, count: u32, random: Random) -> Vec<Arc<Model>> {
+    let shape = |variant: u32| {
+        let random = random.fork(variant.into());
+        match settings.kind {
+            PropKind::Broadleaf => broadleaf::tree(random),
+            PropKind::Bush => broadleaf::bush(random),
+            PropKind::Grass => grass::patch(variant, random),
+            PropKind::Rock => rock::boulder(random),
+            PropKind::Building => house::house(variant, random),
+            PropKind::Lamp => lamp::street_lamp(),
+            PropKind::Ruin => ruin::ruin(variant, random),
+            _ => conifer::tree(random),
+        }
+    };
+    match settings.model.get() {
+        Some(model) if settings.lights == 1.0 => vec![model.clone()],
+        Some(model) => vec![with_lights(Model::clone(model), settings.lights)],
+        None => (0..count).into_par_iter().map(|variant| with_lights(shape(variant), settings.lights)).collect(),
+    }
+}
+
+fn with_lights(mut model: Model, factor: f32) -> Arc<Model> {
+    for material in &mut model.materials {
+        material.emissive = material.emissive.map(|channel| channel * factor);
+    }
+    for node in &mut model.nodes {
+        node.light.take_if(|_| factor == 0.0);
+        node.light.iter_mut().for_each(|light| light.intensity *= factor);
+    }
+    Arc::new(model)
+}

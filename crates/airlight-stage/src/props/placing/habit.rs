@@ -1,0 +1,57 @@
+//! How each kind of prop stands on the ground and among its neighbours.
+
+use airlight_io::PropKind;
+
+#[derive(Clone, Copy)]
+pub(in crate::props) struct Habit {
+    /// How many different ones a scatter has.
+    pub shapes: u32,
+    /// Whether other scatters keep off it, and it faces the route that it lines.
+    pub is_built: bool,
+    pub is_solid: bool,
+    pub steepest_deg: f64,
+    /// The share of its radius that it keeps clear of its own kind, and of what is built.
+    pub room: [f64; 2],
+    /// From 0, upright, to 1, square to the ground.
+    pub lean: f32,
+    /// The most that it tips at random, in radians.
+    pub tilt: f32,
+    /// How far sizes, and colours, stray by themselves.
+    pub variety: [f32; 2],
+}
+
+impl Habit {
+    pub fn of(kind: PropKind) -> Self {
+        let tree = Self {
+            shapes: 5,
+            is_built: false,
+            is_solid: false,
+            steepest_deg: 42.0,
+            room: [0.45, 0.7],
+            lean: 0.05,
+            tilt: 0.03,
+            variety: [0.25, 0.2],
+        };
+        let built =
+            Self { is_built: true, is_solid: true, room: [1.0; 2], lean: 0.0, tilt: 0.0, variety: [0.0; 2], ..tree };
+        match kind {
+            PropKind::Broadleaf => Self { steepest_deg: 32.0, room: [0.55, 0.6], ..tree },
+            PropKind::Bush => Self { shapes: 4, lean: 0.5, room: [0.4, 0.4], variety: [0.4, 0.2], ..tree },
+            PropKind::Grass => Self { shapes: 6, lean: 1.0, room: [0.0, 0.2], variety: [0.3, 0.2], ..tree },
+            PropKind::Rock => Self {
+                shapes: 6,
+                is_solid: true,
+                steepest_deg: 50.0,
+                lean: 1.0,
+                tilt: 0.3,
+                variety: [0.7, 0.1],
+                ..tree
+            },
+            PropKind::Building => Self { shapes: 12, steepest_deg: 14.0, variety: [0.0, 0.06], ..built },
+            PropKind::Lamp => Self { shapes: 1, is_solid: false, steepest_deg: 25.0, ..built },
+            PropKind::Ruin => Self { shapes: 3, steepest_deg: 18.0, ..built },
+            PropKind::Road => built,
+            _ => tree,
+        }
+    }
+}
