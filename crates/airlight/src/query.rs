@@ -14,6 +14,14 @@ impl Environment {
         self.space.direction(self.sun.azimuth, self.sun.elevation)
     }
 
+    /// The unit vector, in the host's axes, toward the light that casts shadows for a camera at `position`: the sun,
+    /// or at night the moon. Draw the [`ShadowMap`](crate::ShadowMap)s for it.
+    pub fn key_light_direction(&self, position: [f64; 3]) -> [f32; 3] {
+        let bodies = Bodies::new(self);
+        let key = bodies.key(self, self.space.place(&self.sky, position));
+        [bodies.sun, bodies.moon][key as usize].direction.as_vec3().into()
+    }
+
     /// Irradiance from the sun on a surface at `position` that faces it, after air, fog and the planet's shadow:
     /// the colour for the host's directional light. It is not pre-exposed.
     pub fn sunlight(&self, position: [f64; 3]) -> [f32; 3] {

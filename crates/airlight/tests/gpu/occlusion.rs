@@ -134,7 +134,8 @@ fn assert_sealed(blocks: &Blocks, eye: Vec3) {
 
 #[test]
 fn a_room_on_round_coordinates_and_a_hall_wider_than_the_finest_volumes_are_sealed_too() {
-    let standing = |size: Vec3| Blocks::room(size).placed(Quat::IDENTITY, 0.5 * size.y * Vec3::Y).and([Block::ground()]);
+    let standing =
+        |size: Vec3| Blocks::room(size).placed(Quat::IDENTITY, 0.5 * size.y * Vec3::Y).and([Block::ground()]);
     assert_sealed(&standing(ROOM), Vec3::new(1.0, 1.5, 0.5));
 
     let hall = standing(Vec3::new(60.0, 12.0, 40.0));
@@ -161,7 +162,8 @@ fn other_axes_and_units_far_from_the_origin_match_ray_tracing_too() {
         occluder.position = (origin + 100.0 * DVec3::from(occluder.position)).into();
         occluder.world_from_mesh = occluder.world_from_mesh.map(|axis| axis.map(|metres| 100.0 * metres));
     }
-    let inputs: Vec<_> = hits.iter().map(|hit| [z_up * (hit.point - 1.7 * Vec3::Y) * 100.0, z_up * hit.normal]).collect();
+    let inputs: Vec<_> =
+        hits.iter().map(|hit| [z_up * (hit.point - 1.7 * Vec3::Y) * 100.0, z_up * hit.normal]).collect();
     let pairs = shelter_at(&other, &inputs).into_iter().zip(&hits);
     assert_at_most(mean(pairs.map(|(found, hit)| (found.x - blocks.openness(hit)).abs())), 0.1, "mean error");
 }
@@ -170,7 +172,8 @@ fn other_axes_and_units_far_from_the_origin_match_ray_tracing_too() {
 fn a_view_that_has_seen_other_meshes_and_places_gives_the_picture_of_a_new_one() {
     // A roof of many small triangles, which together outgrow the view's first store of meshes.
     let roof = |side: u32| {
-        let corner = |index: u32| [(index % side) as f32 / (side - 1) as f32, 0.0, (index / side) as f32 / (side - 1) as f32];
+        let corner =
+            |index: u32| [(index % side) as f32 / (side - 1) as f32, 0.0, (index / side) as f32 / (side - 1) as f32];
         let quads = (0..side * (side - 1)).filter(|index| index % side != side - 1);
         let indices: Vec<_> = quads.flat_map(|at| [0, 1, side, 1, side + 1, side].map(|step| at + step)).collect();
         let mesh = OccluderMesh::new(&(0..side * side).map(corner).collect::<Vec<_>>(), &indices).unwrap();
@@ -233,8 +236,10 @@ fn bad_occluders_are_refused_by_name() {
     let refusal = |occluders: Occluders| {
         let prepare = Prepare::new(&camera, [8, 8]).with_occluders(occluders);
         let mut view = View::new(&GPU.renderer);
-        with_world(&vacuum(40.0), |world| GPU.submit(|encoder| GPU.renderer.prepare(encoder, world, &mut view, &prepare)))
-            .unwrap_err()
+        with_world(&vacuum(40.0), |world| {
+            GPU.submit(|encoder| GPU.renderer.prepare(encoder, world, &mut view, &prepare))
+        })
+        .unwrap_err()
     };
     named(refusal(Occluders::new(&[good.clone(), Occluder::cuboid([f64::NAN; 3], IDENTITY)])), "occluders[1].position");
     named(refusal(Occluders::new(&[Occluder::cuboid([0.0; 3], [[f32::INFINITY; 3]; 3])])), "world_from_mesh");

@@ -3,7 +3,7 @@
 use std::f32::consts::PI;
 
 use airlight::wgpu30::{Prepare, ShadowMaps, View};
-use airlight::{CloudKind, Depth, Environment, HostBindings, ShadowMap};
+use airlight::{CloudKind, Depth, Environment, HostBindings, Moon, ShadowMap};
 use glam::camera::rh::proj::directx;
 use glam::{Mat4, Vec3, Vec4};
 use wgpu::TextureFormat::{Depth16Unorm, Depth24PlusStencil8, Depth32Float, R32Float, R32Uint};
@@ -29,7 +29,7 @@ fn foggy() -> Environment {
 }
 
 fn sun(shot: &Shot) -> Vec3 {
-    shot.environment.space.direction(shot.environment.sun.azimuth, shot.environment.sun.elevation).into()
+    shot.environment.key_light_direction(shot.camera.position).into()
 }
 
 /// A roof of wide slats, and a tower further off.
@@ -55,7 +55,8 @@ fn under_the_pergola() -> Shot {
 fn traced_loss(shot: &Shot) -> Picture {
     const STEPS: usize = 100;
     let (blocks, sun, g) = (pergola(), sun(shot), shot.environment.fog.as_ref().unwrap().g);
-    let sunlight: Vec<_> = (0..100).map(|metres| Vec3::from(shot.environment.sunlight([0.0, f64::from(metres) + 0.5, 0.0]))).collect();
+    let sunlight: Vec<_> =
+        (0..100).map(|metres| Vec3::from(shot.environment.sunlight([0.0, f64::from(metres) + 0.5, 0.0]))).collect();
     Picture::from_fn(shot.size, |x, y| {
         let ray = shot.ray(x, y);
         let (origin, direction) = (ray.origin.as_vec3(), ray.direction.as_vec3());
@@ -63,7 +64,10 @@ fn traced_loss(shot: &Shot) -> Picture {
         let (mut depth, mut loss) = (0.0f32, Vec3::ZERO);
         for point in (0..STEPS).map(|index| origin + direction * step * (index as f32 + 0.5)) {
             let own = EXTINCTION * (-FALLOFF * point.y).exp() * step;
-            loss += sunlight[point.y as usize] * own * (-depth - 0.5 * own).exp() * f32::from(blocks.hit(point, sun).is_some());
+            loss += sunlight[point.y as usize]
+                * own
+                * (-depth - 0.5 * own).exp()
+                * f32::from(blocks.hit(point, sun).is_some());
             depth += own;
         }
         (loss * (1.0 - g * g) / (4.0 * PI * (1.0 + g * g - 2.0 * g * direction.dot(sun)).powf(1.5))).extend(0.0)
@@ -73,7 +77,8 @@ fn traced_loss(shot: &Shot) -> Picture {
 #[test]
 fn shadows_take_from_fog_the_sunlight_that_tracing_says() {
     let from_above = camera(20.0, look(25.0, -40.0), directx::orthographic(-12.0, 12.0, -12.0, 12.0, 0.0, 100.0));
-    let others = [(from_above, [48, 48]), (panorama(1.7), [112, 56])].map(|(camera, size)| pergola().drawn(&Shot::new(&foggy(), camera, size)));
+    let others = [(from_above, [48, 48]), (panorama(1.7), [112, 56])]
+        .map(|(camera, size)| pergola().drawn(&Shot::new(&foggy(), camera, size)));
     for shot in [under_the_pergola()].into_iter().chain(others) {
         let (open, traced) = (shot.inscatter(), traced_loss(&shot));
         assert!(traced.mean().y > 0.01 * open.mean().y, "the shadows matter: {} of {}", traced.mean(), open.mean());
@@ -89,7 +94,9 @@ fn arrays_atlases_formats_depth_directions_and_origins_agree() {
     let array = cascaded(&shot);
     let expected = array.inscatter();
     let atlas = [MapPlace { corner: [7, 3], ..LAYERS[0] }, MapPlace { layer: 0, corner: [TEXELS + 9, 0], ..LAYERS[1] }];
-    for (format, kind) in [(Depth16Unorm, Depth::Reversed), (Depth24PlusStencil8, Depth::Standard), (R32Float, Depth::Reversed)] {
+    for (format, kind) in
+        [(Depth16Unorm, Depth::Reversed), (Depth24PlusStencil8, Depth::Standard), (R32Float, Depth::Reversed)]
+    {
         let found = shadowed(&shot, texture([2 * TEXELS + 9, TEXELS + 3], format, 1, 1), kind, &atlas).inscatter();
         found.assert_matches(&expected, 0.01, &format!("{format:?}, {kind:?}"));
     }
@@ -102,7 +109,8 @@ fn arrays_atlases_formats_depth_directions_and_origins_agree() {
     let (_, maps, distance) = far.shadow_maps.as_mut().unwrap();
     *distance *= 100.0;
     for map in maps {
-        map.clip_from_world = (Mat4::from_cols_array_2d(&map.clip_from_world) * Mat4::from_scale(Vec3::splat(0.01))).to_cols_array_2d();
+        map.clip_from_world =
+            (Mat4::from_cols_array_2d(&map.clip_from_world) * Mat4::from_scale(Vec3::splat(0.01))).to_cols_array_2d();
         map.origin = origin;
     }
     far.inscatter().assert_matches(&expected, 0.01, "far away");
@@ -115,8 +123,13 @@ fn arrays_atlases_formats_depth_directions_and_origins_agree() {
 #[test]
 fn shadows_fade_out_at_the_maps_distance_without_a_step() {
     // Clear air, with every map texel in shadow and surfaces from 0 to twice the distance away.
-    let shot = Shot::new(&clear_day(35.0), perspective(100.0, 40.0, 0.0, 1.0), [200, 1]).with_depth(|x, _| 10.0 * (x + 1) as f32);
-    let map = ShadowMap::new(Mat4::from_cols(1e-5 * Vec4::X, 1e-5 * Vec4::Y, 1e-5 * Vec4::Z, Vec4::new(0.0, 0.0, 0.5, 1.0)).to_cols_array_2d(), Depth::Standard);
+    let shot = Shot::new(&clear_day(35.0), perspective(100.0, 40.0, 0.0, 1.0), [200, 1])
+        .with_depth(|x, _| 10.0 * (x + 1) as f32);
+    let map = ShadowMap::new(
+        Mat4::from_cols(1e-5 * Vec4::X, 1e-5 * Vec4::Y, 1e-5 * Vec4::Z, Vec4::new(0.0, 0.0, 0.5, 1.0))
+            .to_cols_array_2d(),
+        Depth::Standard,
+    );
     let dark = Shot { shadow_maps: Some((texture([1, 1], R32Float, 1, 1), vec![map], 1000.0)), ..shot.clone() };
     let (open, dark) = (shot.inscatter(), dark.inscatter());
     let lost = |x| open.at(x, 0).y - dark.at(x, 0).y;
@@ -129,12 +142,31 @@ fn shadows_fade_out_at_the_maps_distance_without_a_step() {
 #[test]
 fn transparents_get_the_same_shafts_and_shelter_as_opaque_surfaces() {
     let shot = cascaded(&Shot::new(&foggy(), perspective(1.7, 25.0, 10.0, 70.0), [24, 24]));
-    let shot = Shot { occluders: pergola().occluders(), ..shot }.with_depth(|x, y| 0.5 * 1.3f32.powi((x + 5 * y) as i32 % 24));
-    let inputs: Vec<_> = shot.color.colors().map(|(x, y, _)| [shot.ray(x, y).direction.as_vec3() * shot.depth.at(x, y).x; 2]).collect();
+    let shot =
+        Shot { occluders: pergola().occluders(), ..shot }.with_depth(|x, y| 0.5 * 1.3f32.powi((x + 5 * y) as i32 % 24));
+    let inputs: Vec<_> =
+        shot.color.colors().map(|(x, y, _)| [shot.ray(x, y).direction.as_vec3() * shot.depth.at(x, y).x; 2]).collect();
     let bindings = HostBindings::new(0, 2).with_light(false).with_reflection(false);
     let found = evaluate(&shot, &bindings, "airlight_inscatter(airlight_transport(a))", &inputs);
     let pixels = found.iter().map(|light| light.extend(1.0)).collect();
     Picture { size: shot.size, pixels }.assert_matches(&shot.inscatter(), 0.01, "transparents");
+}
+
+#[test]
+fn the_moon_casts_the_shadows_only_at_night() {
+    let (mut day, mut night) = (foggy(), foggy());
+    let mut moon = Moon::default();
+    (moon.azimuth, moon.elevation, moon.phase_angle) = (day.sun.azimuth, day.sun.elevation, Some(0.0));
+    (day.moon, night.moon, night.sun.elevation) = (Some(Moon::default()), Some(moon), -40.0);
+    // The full moon stands where the sun did, so it loses the same share of its light.
+    let [by_day, by_night] = [day, night].map(|environment| {
+        let mut shot = Shot { environment, ..under_the_pergola() };
+        shot.camera.pre_exposure = shot.environment.pre_exposure(shot.camera.position);
+        assert_eq!(sun(&shot), Vec3::from(foggy().sun_direction()));
+        1.0 - cascaded(&shot).inscatter().mean().y / shot.inscatter().mean().y
+    });
+    assert!(by_day > 0.05);
+    assert_at_most((by_night / by_day - 1.0).abs(), 0.05, "difference of the moon's shafts from the sun's");
 }
 
 #[test]
@@ -150,7 +182,9 @@ fn wrong_textures_and_maps_are_refused_by_name() {
     let mut view = View::new(&GPU.renderer);
     let mut refused = |texture: &wgpu::Texture, maps: &[ShadowMap], distance, words: &str| {
         let prepare = Prepare::new(&camera, [8, 8]).with_shadow_maps(ShadowMaps::new(texture, maps, distance));
-        let result = with_world(&vacuum(40.0), |world| GPU.submit(|encoder| GPU.renderer.prepare(encoder, world, &mut view, &prepare)));
+        let result = with_world(&vacuum(40.0), |world| {
+            GPU.submit(|encoder| GPU.renderer.prepare(encoder, world, &mut view, &prepare))
+        });
         let message = result.unwrap_err().to_string();
         assert!(message.contains(words), "{message} does not say {words}");
     };

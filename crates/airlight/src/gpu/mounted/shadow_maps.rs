@@ -4,7 +4,8 @@ use super::{Image, wgpu};
 use crate::light::host_shadows::HostShadows;
 use crate::{Error, ShadowMap};
 
-/// The host's shadow maps of the brighter of sun and moon. They shadow the direct light that air and fog scatter.
+/// The host's shadow maps of the [key light](crate::Environment::key_light_direction). They shadow the direct light
+/// that air and fog scatter.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct ShadowMaps<'a> {

@@ -107,7 +107,13 @@ pub struct Plan {
 
 impl Plan {
     /// `light` points at the key light, if its shadows are wanted.
-    pub fn new(occluders: &Occluders, space: &Space, eye: [f64; 3], up: Vec3, light: Option<Vec3>) -> Result<Self, Error> {
+    pub fn new(
+        occluders: &Occluders,
+        space: &Space,
+        eye: [f64; 3],
+        up: Vec3,
+        light: Option<Vec3>,
+    ) -> Result<Self, Error> {
         occluders.validate()?;
         let lattices = Lattices::new(occluders, space, eye, up);
         let placed = lattices.place(occluders, space)?;
@@ -161,7 +167,11 @@ impl Plan {
         let padded = |node: DVec3| node.as_vec3().extend(0.0).into();
         let phase = |level: Level| padded(level.corner.rem_euclid(DVec3::splat(SLOPE_STEPS.into())));
         let in_next = |level: usize| {
-            padded(levels.get(level + 1).map_or(DVec3::ZERO, |next| levels[level].corner / f64::from(GROWTH) - next.corner))
+            padded(
+                levels
+                    .get(level + 1)
+                    .map_or(DVec3::ZERO, |next| levels[level].corner / f64::from(GROWTH) - next.corner),
+            )
         };
         let line = |index| self.light.filter(|_| index == SKY_LINES).unwrap_or_else(|| Line::of_sky(index % SKY_LINES));
         Build {
@@ -213,7 +223,8 @@ impl Volumes {
         recording.dispatch(pass("shelter link", &LINK, &[read(CUTS), write(LINKS)]), nodes);
         for level in (0..levels).rev() {
             let lines = [(WIDE * WIDE).div_ceil(GROUP), SKY_LINES as u32 + u32::from(plan.light.is_some()), 1];
-            recording.dispatch(pass("shelter trace", &TRACE, &[read(LINKS), write(TRACED)]).with("LEVEL", level), lines);
+            recording
+                .dispatch(pass("shelter trace", &TRACE, &[read(LINKS), write(TRACED)]).with("LEVEL", level), lines);
         }
         recording.dispatch(pass("shelter gather", &GATHER, &[read(TRACED), write(GATHERED)]), nodes);
         let publishing = [read(CUTS), read(LINKS), read(GATHERED), Binding::Write(FIELD)];

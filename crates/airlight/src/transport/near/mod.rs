@@ -115,7 +115,14 @@ pub struct State {
 
 impl State {
     /// Follows the smooth grid and the clouds' shadows. `relit` says that the latter have changed.
-    pub fn record(&mut self, recording: &mut Recording, plan: Plan, (frame, edition): (&FrameUniform, u64), steps: u32, relit: bool) {
+    pub fn record(
+        &mut self,
+        recording: &mut Recording,
+        plan: Plan,
+        (frame, edition): (&FrameUniform, u64),
+        steps: u32,
+        relit: bool,
+    ) {
         let Plan { maps, shelter } = plan;
         let rebuilt = shelter.is_some_and(|plan| self.volumes.update(recording, plan));
         // There is no telling whether the host has drawn its maps again.

@@ -112,7 +112,13 @@ impl Blocks {
 
     /// Draws square maps toward `light`. Each is `width` metres wide about the origin, in the given layer and
     /// rectangle of `texture`.
-    pub fn shadow_maps(&self, texture: &wgpu::Texture, light: Vec3, kind: Depth, places: &[MapPlace]) -> Vec<ShadowMap> {
+    pub fn shadow_maps(
+        &self,
+        texture: &wgpu::Texture,
+        light: Vec3,
+        kind: Depth,
+        places: &[MapPlace],
+    ) -> Vec<ShadowMap> {
         const DEEP: f32 = 600.0;
         let view = look_to_mat4(0.5 * DEEP * light, -light, Vec3::Y);
         let [near, far] = if kind == Depth::Standard { [0.0, DEEP] } else { [DEEP, 0.0] };
@@ -124,7 +130,8 @@ impl Blocks {
         for layer in 0..texture.depth_or_array_layers() {
             fill(texture, layer, |x, y, _| {
                 let texel = |place: &MapPlace| [x.wrapping_sub(place.corner[0]), y.wrapping_sub(place.corner[1])];
-                let holds = |place: &&MapPlace| place.layer == layer && texel(place).iter().all(|at| *at < place.texels);
+                let holds =
+                    |place: &&MapPlace| place.layer == layer && texel(place).iter().all(|at| *at < place.texels);
                 // Whatever reads outside a map finds shadow.
                 Vec4::splat(places.iter().find(holds).map_or(near / DEEP, |place| depth(place, texel(place))))
             });
