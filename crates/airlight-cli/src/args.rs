@@ -77,9 +77,12 @@ pub struct RenderArgs {
     /// Width and height in pixels [default: 1920x1080, or 2048x1024 for a panorama]
     #[arg(long, value_name = "WxH")]
     pub size: Option<Size>,
-    /// Jittered frames to average for the edges of terrain
+    /// Jittered frames to average for the edges of scenery
     #[arg(long, value_name = "N", default_value_t = 8, value_parser = clap::value_parser!(u32).range(1..=64))]
     pub samples: u32,
+    /// Show a property of the surfaces in place of the picture
+    #[arg(long, value_name = "WHAT", conflicts_with = "pass")]
+    pub show: Option<Show>,
     #[command(flatten)]
     pub output: OutputArgs,
     #[command(flatten)]
@@ -162,12 +165,12 @@ pub struct SunArgs {
 
 #[derive(Args)]
 pub struct InspectArgs {
-    /// An EXR, PNG, GeoTIFF, SRTM tile, OpenVDB file, NumPy array or scene file, or the name of a preset
+    /// An EXR, PNG, GeoTIFF, SRTM tile, OpenVDB file, NumPy array, glTF model or scene file, or the name of a preset
     pub file: PathBuf,
     /// The grid of an OpenVDB file [default: density, or the only float grid]
     #[arg(long, value_name = "NAME")]
     pub grid_name: Option<String>,
-    /// Seconds into an animated scene
+    /// Seconds into an animated scene or model
     #[arg(long, value_name = "SECONDS", default_value_t = 0.0, value_parser = finite, allow_negative_numbers = true)]
     pub time: f64,
     #[command(flatten)]
@@ -230,6 +233,18 @@ impl Pass {
     pub fn is_light(self) -> bool {
         matches!(self, Self::Color | Self::Inscatter)
     }
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Show {
+    /// Half of one plus the shading normal
+    Normals,
+    /// The surfaces' linear colour
+    Albedo,
+    /// A colour for each shadow cascade
+    Cascades,
+    /// The share of directions in which no model lies
+    Occlusion,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]

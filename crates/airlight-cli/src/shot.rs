@@ -3,6 +3,7 @@
 use crate::{args::Pass, size::Size};
 use airlight::Camera;
 use airlight_io::{Picture, Scene};
+use airlight_stage::Frame;
 
 /// What the stage writes where it draws nothing.
 const BACKGROUND_DEPTH_M: f32 = 1e10;
@@ -21,6 +22,13 @@ impl Shot {
         let camera = scene.camera.camera(&scene.environment.space, aspect);
         let pre_exposure = scene.environment.pre_exposure(camera.position);
         Self { camera: camera.with_pre_exposure(pre_exposure), scene, size, time_s, pass }
+    }
+
+    pub fn frame(&self) -> Frame<'_> {
+        Frame::new(&self.scene.environment, &self.camera, self.size.0)
+            .with_time(self.time_s)
+            .with_quality(self.scene.quality.clone())
+            .with_settings(self.scene.stage.clone())
     }
 
     /// The picture in what the library wrote, with pre-exposure divided out.

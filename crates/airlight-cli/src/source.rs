@@ -1,8 +1,8 @@
 //! Finds a scene, as a file or a preset, and the files that it names.
 
 use crate::{args::OverrideArgs, files, frames::Frame, presets};
-use airlight_io::{HeightMap, Origin, SceneFile, TerrainSettings};
-use airlight_stage::Terrain;
+use airlight_io::{HeightMap, Origin, Scene, SceneFile, TerrainSettings};
+use airlight_stage::{Error, Scenery, Terrain};
 use anyhow::{Context, Result, anyhow, bail};
 use std::{
     io,
@@ -48,13 +48,21 @@ impl SceneSource {
         frames.iter().try_for_each(|frame| check(frame).map(drop))
     }
 
-    pub fn terrain(&self, settings: &TerrainSettings) -> Result<Terrain> {
+    /// The scenery of `scene`, sharing with `last` what has not changed.
+    pub fn scenery(&self, last: &Scenery, scene: &Scene) -> Result<Scenery> {
+        last.updated(scene, |settings| self.terrain(settings)).map_err(|error| match error.downcast_ref() {
+            Some(&Error::NoGround { index }) => error.context(self.file.origin(&format!("model.{index}.on_ground"))),
+            _ => error,
+        })
+    }
+
+    fn terrain(&self, settings: &TerrainSettings) -> Result<Terrain> {
         let terrain = match &settings.path {
             Some(path) => Terrain::from_height_map(&self.height_map(path, settings.vertical_scale)?, settings),
             None => Terrain::procedural(settings),
         };
         terrain.map_err(|error| {
-            let key = if let airlight_stage::Error::OutOfRange { key, .. } = error { key } else { "terrain" };
+            let key = if let Error::OutOfRange { key, .. } = error { key } else { "terrain" };
             anyhow!("{}: {error}", self.file.origin(key))
         })
     }

@@ -1,6 +1,6 @@
 //! What the stage refuses, and why.
 
-/// A terrain or a frame that the stage cannot draw.
+/// Scenery or a frame that the stage cannot draw.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -36,6 +36,34 @@ pub enum Error {
         width: usize,
         /// Its rows.
         height: usize,
+    },
+    /// A model's settings come without the model, as they do from a scene file that was given no way to read files.
+    #[error("`model.{index}.path` has not been read")]
+    UnreadModel {
+        /// Its place among the scene's models.
+        index: usize,
+    },
+    /// A model that is to stand on the ground lies beyond the height map's edge.
+    #[error("`model.{index}.on_ground` is true, but the terrain does not reach its position")]
+    NoGround {
+        /// Its place among the scene's models.
+        index: usize,
+    },
+    /// A scene's models, or its scatters, place more than [`Scenery::MAX_INSTANCES`](crate::Scenery::MAX_INSTANCES).
+    #[error("the `{key}` tables place {count} meshes and lights, but may place {}", crate::Scenery::MAX_INSTANCES)]
+    TooManyInstances {
+        /// `model` or `scatter`.
+        key: &'static str,
+        /// How many they place.
+        count: usize,
+    },
+    /// One primitive of a mesh does not fit in a buffer.
+    #[error("a mesh's primitive needs {bytes} bytes, but this device's buffers hold {max}; split it")]
+    MeshTooLarge {
+        /// What it needs.
+        bytes: u64,
+        /// The device's limit.
+        max: u64,
     },
     /// A picture or a height map is empty, or larger than the device allows.
     #[error("the {what} size is {}x{}, but each side must be from {min} to {max}", size[0], size[1])]

@@ -1,18 +1,21 @@
 //! What one frame shows.
 
 use airlight::{Camera, Environment, Quality};
+use airlight_io::{AntiAliasing, StageSettings};
+
+use crate::Error;
 
 /// Arguments of [`Stage::render`](crate::Stage::render).
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct Frame<'a> {
-    /// The air, the clouds and the lights. Its `space` also places the terrain.
+    /// The air, the clouds and the lights. Its `space` also places the scenery.
     pub environment: &'a Environment,
-    /// This frame's camera, with its jitter. The stage chooses its own near and far planes.
+    /// This frame's camera. The stage chooses its own near and far planes, and for temporal anti-aliasing its jitter.
     pub camera: &'a Camera,
     /// Width and height in pixels.
     pub size: [u32; 2],
-    /// In seconds.
+    /// In seconds, for the wind and for the models' animations.
     pub time: f64,
     /// The result's format.
     pub format: HdrFormat,
@@ -23,11 +26,13 @@ pub struct Frame<'a> {
     pub in_place: bool,
     /// How much work clouds may do.
     pub quality: Quality,
-    /// Where the terrain's colour and depth come from.
+    /// Where the scenery's colour and depth come from.
     pub surfaces: Surfaces<'a>,
+    /// Anti-aliasing, shadows, occlusion and culling. There is no anti-aliasing unless it is asked for.
+    pub settings: StageSettings,
 }
 
-/// Where a frame's terrain comes from. A still can spare itself work while its clouds settle.
+/// Where a frame's scenery comes from. A still can spare itself work while its clouds settle.
 #[derive(Debug, Clone, Copy, Default)]
 #[non_exhaustive]
 pub enum Surfaces<'a> {
@@ -64,6 +69,27 @@ pub enum Output {
     Inscatter,
     /// Metres along the view axis, or along the ray in a panorama. The background is 1e10, or 65,504 in half floats.
     Depth,
+    /// Half of one plus the shading normal, in the host's axes. Like the rest, this is from 0 to 1 and has no air.
+    Normals,
+    /// The surfaces' linear colour.
+    Albedo,
+    /// In red and green, a half plus a 32nd of the pixels moved right and down since the last frame. Blue is a half.
+    Motion,
+    /// Red, green, blue and yellow for the shadow cascades from the finest on, dark in their shadows.
+    Cascades,
+    /// The share of the directions about a surface in which no model lies.
+    Occlusion,
+}
+
+impl Output {
+    /// Whether it holds radiance, and so should be exposed and tone-mapped.
+    pub fn is_light(self) -> bool {
+        matches!(self, Self::Color | Self::Inscatter)
+    }
+
+    pub(crate) fn has_shadows(self) -> bool {
+        self.is_light() || self == Self::Cascades
+    }
 }
 
 impl<'a> Frame<'a> {
@@ -79,6 +105,7 @@ impl<'a> Frame<'a> {
             in_place: false,
             quality: Quality::default(),
             surfaces: Surfaces::Drawn,
+            settings: StageSettings::default(),
         }
     }
 
@@ -118,6 +145,28 @@ impl<'a> Frame<'a> {
         Self { surfaces, ..self }
     }
 
+    /// Sets [`Frame::settings`].
+    #[must_use]
+    pub fn with_settings(self, settings: StageSettings) -> Self {
+        Self { settings, ..self }
+    }
+
+    pub(crate) fn validate(&self, longest_side: u32) -> Result<(), Error> {
+        Error::check_size("picture's", self.size.map(|side| side as usize), [1, longest_side as usize])?;
+        Error::check_range("stage.shadow_resolution", self.settings.shadow_resolution.into(), [256.0, 4096.0])?;
+        Error::check_range("stage.shadow_distance", self.settings.shadow_distance.map_or(1.0, f64::from), [1.0, 1e5])
+    }
+
+    pub(crate) fn is_temporal(&self) -> bool {
+        let is_wanted = self.settings.anti_aliasing == Some(AntiAliasing::Temporal);
+        is_wanted && self.output == Output::Color && matches!(self.surfaces, Surfaces::Drawn)
+    }
+
+    /// Pre-exposed irradiance for one lux, and radiance for one candela per square metre.
+    pub(crate) fn exposed_per_lux(&self) -> f32 {
+        self.camera.pre_exposure / self.environment.space.lux_per_unit
+    }
+
     /// What red, green and blue hold where nothing is drawn, before the atmosphere is added.
     pub(crate) fn background(&self) -> f32 {
         if self.output == Output::Depth { self.format.largest().min(1e10) } else { 0.0 }
@@ -139,10 +188,11 @@ impl HdrFormat {
         }
     }
 
-    pub(crate) fn wgsl_name(self) -> &'static str {
+    /// Declares the type of a target in this format, and the most that it holds.
+    pub(crate) fn wgsl(self) -> &'static str {
         match self {
-            Self::Half => "rgba16float",
-            Self::Full => "rgba32float",
+            Self::Half => "alias HdrTarget = texture_storage_2d<rgba16float, write>; const LARGEST_RADIANCE = 65504.0;",
+            Self::Full => "alias HdrTarget = texture_storage_2d<rgba32float, write>; const LARGEST_RADIANCE = 1e38;",
         }
     }
 }

@@ -1,7 +1,7 @@
 //! A small renderer that hosts Airlight, through its public API alone.
 //!
-//! A [`Stage`] draws an optional [`Terrain`] under the library's sky, and records the whole [`Frame`] into the
-//! caller's encoder. It needs WebGPU's default limits and no optional feature.
+//! A [`Stage`] draws [`Scenery`] (terrain, glTF models and props) under the library's sky, and records the whole
+//! [`Frame`] into the caller's encoder. It needs WebGPU's default limits and no optional feature.
 //!
 //! ```no_run
 //! # fn draw(device: &wgpu::Device, queue: &wgpu::Queue, camera: &airlight::Camera) -> Result<(), airlight_stage::Error> {
@@ -17,21 +17,29 @@
 //! ```
 #![warn(missing_docs)]
 
-#[allow(dead_code, unused_imports)]
 mod cull;
 mod error;
 mod frame;
 mod gpu;
 mod land;
-#[allow(dead_code)]
+mod lens;
+mod light;
+mod models;
 mod props;
+mod scenery;
 mod stage;
+mod statistics;
+mod targets;
+mod temporal;
 mod terrain;
 mod timing;
 mod viewpoint;
 
 pub use error::Error;
 pub use frame::{Frame, HdrFormat, Output, Surfaces};
+pub use scenery::Scenery;
 pub use stage::{Stage, without_drift};
+pub use statistics::Statistics;
+pub use temporal::jitter::jittered_cameras;
 pub use terrain::Terrain;
 pub use timing::{PassTime, Timings};

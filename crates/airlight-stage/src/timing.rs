@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use wgpu::BufferUsages as Usages;
 
 /// Passes beyond this many in one measurement still run, but are not timed.
-const MAX_PASSES: u32 = 64;
+const MAX_PASSES: u32 = 128;
 
 /// How long one of the stage's own passes took on the GPU.
 #[derive(Debug, Clone, PartialEq)]

@@ -2,7 +2,7 @@
 //!
 //! An *offset* is a position relative to the camera, in metres along the terrain's axes.
 
-use airlight::{Projection, UpAxis};
+use airlight::{Projection, Space, UpAxis};
 use glam::{DVec3, Mat2, Mat3, Mat4, Vec2, Vec3, Vec4, Vec4Swizzles};
 
 use crate::{Error, Frame};
@@ -61,6 +61,12 @@ impl Viewpoint {
             Projection::Equirectangular => Ok(viewpoint.panorama(longest_side)),
             _ => Err(Error::Projection),
         }
+    }
+
+    /// A place in terrain space, in the host's axes and units.
+    pub fn host_position(&self, space: &Space, position_m: DVec3) -> [f64; 3] {
+        let from_origin_m = self.terrain_from_host.transpose().as_dmat3() * position_m;
+        (DVec3::from(space.origin) + from_origin_m / space.metres_per_unit).into()
     }
 
     pub fn is_panorama(&self) -> bool {

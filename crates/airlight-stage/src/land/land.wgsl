@@ -4,12 +4,8 @@
 // A sample position counts the height map's columns and rows. A height is the map's value, before the land sags.
 
 struct Land {
-    ray_origin: mat3x3f,
-    ray_step: mat3x3f,
-    terrain_from_view: mat3x3f,
-    terrain_from_host: mat3x3f,
     camera_m: vec3f,
-    units_per_m: f32,
+    flags: u32,
     size: vec2i,
     spacing_m: vec2f,
     camera_sample: vec2i,
@@ -23,18 +19,12 @@ struct Land {
     pixel_radians: f32,
     snow_line_m: f32,
     tree_line_m: f32,
-    background: f32,
-    flags: u32,
 }
 
 const REPEATS = 1u;
-const PANORAMA = 2u;
-const WANTS_COLOR = 4u;
-const WANTS_DEPTH = 8u;
 const PATCH_QUADS = 16;
 // The tallest tree, as in patches.rs.
 const TALLEST_TREE_M = 36.0;
-const PI = 3.14159265;
 
 @group(0) @binding(0) var<uniform> land: Land;
 @group(0) @binding(1) var repeating: sampler;
@@ -51,6 +41,12 @@ fn has(flag: u32) -> bool {
 fn height_at(sample: vec2i) -> f32 {
     let last = land.size - 1;
     return textureLoad(heights, select(clamp(sample, vec2i(0), last), sample & last, has(REPEATS)), 0).x;
+}
+
+// The height of the ground's own triangle, at a share of the way from a sample to the next ones.
+fn drawn_height(sample: vec2i, share: vec2f) -> f32 {
+    let middle = height_at(sample + select(vec2i(0, 1), vec2i(1, 0), share.x > share.y));
+    return mix(height_at(sample), middle, max(share.x, share.y)) + (height_at(sample + 1) - middle) * min(share.x, share.y);
 }
 
 // Metres east and south of the camera.

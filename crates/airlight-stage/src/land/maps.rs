@@ -5,8 +5,7 @@ use half::f16;
 use half::slice::HalfFloatSliceExt;
 use wgpu::{BindingResource, TextureFormat as Format};
 
-use super::uniform::LandUniform;
-use crate::gpu::{self, Recorder};
+use crate::gpu;
 use crate::terrain::cover::Cover;
 use crate::terrain::grid::tabulate;
 use crate::terrain::{Terrain, detail};
@@ -15,22 +14,38 @@ use crate::terrain::{Terrain, detail};
 pub(super) struct Maps {
     pub layout: wgpu::BindGroupLayout,
     /// In the order of `land.wgsl`.
-    textures: [wgpu::TextureView; 5],
-    sampler: wgpu::Sampler,
+    pub textures: [wgpu::Texture; 5],
+    pub sampler: wgpu::Sampler,
+}
+
+/// The filtered maps on the CPU, each with its size and its mip levels.
+pub(super) struct Chart([([usize; 2], Vec<Vec<f16>>); 4]);
+
+impl Chart {
+    pub fn new(terrain: &Terrain, cover: Cover) -> Self {
+        let (land, tile) = ([terrain.heights_m.columns, terrain.heights_m.rows], [detail::SIDE; 2]);
+        let maps = [(land, cover.shape), (land, cover.growth), (tile, detail::crags()), (tile, detail::canopy())];
+        Self(maps.map(|(size, texels)| (size, levels(size, texels))))
+    }
+}
+
+impl std::fmt::Debug for Chart {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.debug_struct("Chart").finish_non_exhaustive()
+    }
 }
 
 impl Maps {
-    pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, terrain: &Terrain, cover: Cover) -> Self {
+    pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, terrain: &Terrain, chart: &Chart) -> Self {
         let size = [terrain.heights_m.columns, terrain.heights_m.rows];
         let heights = empty(device, "heights", size, 1, Format::R32Float);
-        write(queue, &heights, 0, size, bytemuck::cast_slice(&terrain.heights_m.values));
-        let textures = [
-            heights,
-            with_mips(device, queue, "shape", size, cover.shape),
-            with_mips(device, queue, "growth", size, cover.growth),
-            with_mips(device, queue, "crags", [detail::SIDE; 2], detail::crags()),
-            with_mips(device, queue, "canopy", [detail::SIDE; 2], detail::canopy()),
-        ];
+        gpu::upload(queue, &heights, 0, bytemuck::cast_slice(&terrain.heights_m.values));
+        let [shape, growth, crags, canopy] = chart.0.each_ref().map(|(size, levels)| {
+            let texture = empty(device, "land", *size, levels.len() as u32, Format::Rgba16Float);
+            (0..).zip(levels).for_each(|(mip, level)| gpu::upload(queue, &texture, mip, bytemuck::cast_slice(level)));
+            texture
+        });
+        let textures = [heights, shape, growth, crags, canopy];
         let sampler = device.create_sampler(&wgpu::SamplerDescriptor {
             address_mode_u: wgpu::AddressMode::Repeat,
             address_mode_v: wgpu::AddressMode::Repeat,
@@ -44,14 +59,14 @@ impl Maps {
         let filtering = wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
         let types = [gpu::UNIFORM, filtering, exact, filtered, filtered, filtered, filtered];
         let layout = gpu::layout(device, wgpu::ShaderStages::VERTEX_FRAGMENT | wgpu::ShaderStages::COMPUTE, &types);
-        Self { layout, textures: textures.map(|texture| gpu::layer_view(&texture, 0)), sampler }
+        Self { layout, textures, sampler }
     }
 
-    pub fn bind(&self, recorder: &Recorder, uniform: &LandUniform) -> wgpu::BindGroup {
-        let uniform = recorder.buffer(wgpu::BufferUsages::UNIFORM, &[*uniform]);
+    pub fn bind(&self, device: &wgpu::Device, uniform: &wgpu::Buffer) -> wgpu::BindGroup {
+        let views = self.textures.each_ref().map(|texture| gpu::layer_view(texture, 0));
         let mut resources = vec![uniform.as_entire_binding(), BindingResource::Sampler(&self.sampler)];
-        resources.extend(self.textures.iter().map(BindingResource::TextureView));
-        gpu::bind_group(recorder.device, &self.layout, &resources)
+        resources.extend(views.iter().map(BindingResource::TextureView));
+        gpu::bind_group(device, &self.layout, &resources)
     }
 }
 
@@ -59,22 +74,15 @@ fn empty(device: &wgpu::Device, label: &str, size: [usize; 2], mips: u32, format
     gpu::texture(device, label, [size[0] as u32, size[1] as u32, 1], mips, format, wgpu::TextureUsages::COPY_DST)
 }
 
-fn with_mips(
-    device: &wgpu::Device,
-    queue: &wgpu::Queue,
-    label: &str,
-    mut size: [usize; 2],
-    mut texels: Vec<Vec4>,
-) -> wgpu::Texture {
-    let mips = size[0].max(size[1]).ilog2() + 1;
-    let texture = empty(device, label, size, mips, Format::Rgba16Float);
-    for mip in 0..mips {
+fn levels(mut size: [usize; 2], mut texels: Vec<Vec4>) -> Vec<Vec<f16>> {
+    let mips = 0..=size[0].max(size[1]).ilog2();
+    let next = |_| {
         let mut halves = vec![f16::ZERO; 4 * texels.len()];
         halves.convert_from_f32_slice(bytemuck::cast_slice(&texels));
-        write(queue, &texture, mip, size, bytemuck::cast_slice(&halves));
         (size, texels) = halve(size, &texels);
-    }
-    texture
+        halves
+    };
+    mips.map(next).collect()
 }
 
 /// The next mip level. It spans the same area even where a side is odd, so that levels stay aligned.
@@ -91,22 +99,4 @@ fn halve([columns, rows]: [usize; 2], texels: &[Vec4]) -> ([usize; 2], Vec<Vec4>
         0.25 * (upper + lower)
     };
     (size, tabulate(size[0], size[1], mean))
-}
-
-fn write(queue: &wgpu::Queue, texture: &wgpu::Texture, mip_level: u32, [columns, rows]: [usize; 2], bytes: &[u8]) {
-    // Bands keep each staging buffer within the default limit on buffers.
-    const BAND_ROWS: usize = 1024;
-    let row_bytes = bytes.len() / rows;
-    for (y, band) in (0..).step_by(BAND_ROWS).zip(bytes.chunks(BAND_ROWS * row_bytes)) {
-        queue.write_texture(
-            wgpu::TexelCopyTextureInfo {
-                mip_level,
-                origin: wgpu::Origin3d { x: 0, y, z: 0 },
-                ..texture.as_image_copy()
-            },
-            band,
-            wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(row_bytes as u32), rows_per_image: None },
-            wgpu::Extent3d { width: columns as u32, height: (band.len() / row_bytes) as u32, depth_or_array_layers: 1 },
-        );
-    }
 }

@@ -4,7 +4,6 @@
 //! gives way to its four children where it comes within a *remoteness* of `2^(n-1)`, and its vertices have slid onto
 //! the next coarser grid by a remoteness of `2^n`, so neighbours always meet exactly.
 
-use airlight::WorldShape;
 use glam::{DVec2, IVec2, Vec2, Vec3, Vec3Swizzles};
 
 use crate::terrain::bounds::{self, Bounds, PATCH_QUADS};
@@ -93,8 +92,7 @@ impl<'a> Selection<'a> {
         let in_range = position.abs().max_element() < FARTHEST_SAMPLE;
         let position = if in_range { position } else { DVec2::ZERO };
 
-        let round = layout.repeats && environment.sky.enabled && environment.space.shape == WorldShape::Round;
-        let sag_per_m = if round { 0.5 / environment.sky.planet_radius } else { 0.0 };
+        let sag_per_m = super::sag_per_m(layout.repeats, environment);
         let peak_m = layout.range_m[1];
         let altitude_m = camera_m.y + sag_per_m * camera_m.xz().length_squared();
         let above_peaks_m = (altitude_m - peak_m).max(0.0);
@@ -127,7 +125,7 @@ impl<'a> Selection<'a> {
         }
     }
 
-    /// The distance beyond which fog hides all of the land. Depth shows it regardless.
+    /// The distance beyond which fog hides all of the land. Outputs without fog show it regardless.
     fn fog_reach_m(layout: &Layout, frame: &Frame) -> Option<f32> {
         let (environment, camera) = (frame.environment, frame.camera);
         // A height map is flat, so the planet falls away under its corners.
@@ -135,7 +133,8 @@ impl<'a> Selection<'a> {
         let lift_m = 0.5 * corner_m.length_squared() / f64::from(environment.sky.planet_radius);
         let highest_m = f64::from(layout.range_m[1] + TALLEST_TREE_M) + lift_m;
         // Fog that starts at some depth starts farther away toward the picture's corners.
-        let applies = frame.output != Output::Depth && camera.media_start == 0.0;
+        let shows_fog = frame.output.is_light() || frame.output == Output::Transmittance;
+        let applies = shows_fog && frame.settings.culling.fog && camera.media_start == 0.0;
         let units = environment.cull_distance(camera.position, highest_m).filter(|_| applies)?;
         Some((units * environment.space.metres_per_unit) as f32)
     }

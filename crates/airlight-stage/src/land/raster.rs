@@ -7,11 +7,11 @@ use wgpu::{BufferUsages, TextureFormat as Format};
 use super::LAND_WGSL;
 use super::patches::{Patch, Selection};
 use crate::gpu::{self, Recorder};
+use crate::lens::Sight;
+use crate::targets::Z_FORMAT;
 use crate::terrain::bounds::PATCH_QUADS;
-use crate::viewpoint::Viewpoint;
 
 const VISIBILITY_FORMAT: Format = Format::Rg32Uint;
-const Z_FORMAT: Format = Format::Depth32Float;
 const PATCH_INDICES: u32 = (6 * PATCH_QUADS * PATCH_QUADS) as u32;
 
 #[repr(C)]
@@ -27,8 +27,7 @@ pub(super) struct Raster {
     ground: wgpu::RenderPipeline,
     trees: wgpu::RenderPipeline,
     patch_indices: wgpu::Buffer,
-    /// The visibility buffer, with a layer for each face, and the z-buffer.
-    targets: Option<(wgpu::Texture, wgpu::TextureView)>,
+    pub visibility: Option<wgpu::Texture>,
 }
 
 impl Raster {
@@ -52,7 +51,7 @@ impl Raster {
                 usage: BufferUsages::INDEX,
             }),
             face_layout,
-            targets: None,
+            visibility: None,
         }
     }
 
@@ -61,11 +60,12 @@ impl Raster {
         recorder: &mut Recorder,
         maps: &wgpu::BindGroup,
         selection: &Selection,
-        viewpoint: &Viewpoint,
-    ) -> wgpu::TextureView {
-        let (visibility, z_buffer) = self.targets(recorder.device, viewpoint);
+        sight: &Sight,
+        z_buffer: &wgpu::Texture,
+    ) -> wgpu::Texture {
+        let visibility = sight.face_target(recorder.device, &mut self.visibility, VISIBILITY_FORMAT);
         let tree_vertices = 3 * selection.layout.trees_per_patch.element_product() as u32;
-        for (layer, face) in (0..).zip(&viewpoint.faces) {
+        for (layer, face) in (0..).zip(&sight.viewpoint.faces) {
             let uniform = FaceUniform { clip_from_offset: face.clip_from_offset, forward: face.forward.extend(0.0) };
             let uniform = recorder.buffer(BufferUsages::UNIFORM, &[uniform]);
             let face_group = gpu::bind_group(recorder.device, &self.face_layout, &[uniform.as_entire_binding()]);
@@ -76,6 +76,7 @@ impl Raster {
             let instances = recorder.buffer(BufferUsages::VERTEX, &patches);
 
             let target = gpu::layer_view(&visibility, layer);
+            let z_buffer = gpu::layer_view(z_buffer, layer % z_buffer.depth_or_array_layers());
             let mut pass = recorder.render_pass("terrain raster", &target, wgpu::Color::TRANSPARENT, Some(&z_buffer));
             if patches.is_empty() {
                 continue;
@@ -89,20 +90,7 @@ impl Raster {
             pass.set_pipeline(&self.trees);
             pass.draw(0..tree_vertices, forest);
         }
-        gpu::array_view(&visibility)
-    }
-
-    fn targets(&mut self, device: &wgpu::Device, viewpoint: &Viewpoint) -> (wgpu::Texture, wgpu::TextureView) {
-        let [width, height] = viewpoint.face_size;
-        let layers = viewpoint.faces.len() as u32;
-        self.targets
-            .take_if(|(texture, _)| texture.size() != wgpu::Extent3d { width, height, depth_or_array_layers: layers });
-        let target = |label, layers, format| {
-            gpu::texture(device, label, [width, height, layers], 1, format, wgpu::TextureUsages::RENDER_ATTACHMENT)
-        };
-        let create =
-            || (target("visibility", layers, VISIBILITY_FORMAT), gpu::layer_view(&target("z", 1, Z_FORMAT), 0));
-        self.targets.get_or_insert_with(create).clone()
+        visibility
     }
 }
 

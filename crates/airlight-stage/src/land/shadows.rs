@@ -12,7 +12,7 @@ use super::LAND_WGSL;
 use super::patches::Layout;
 use crate::gpu::{self, Recorder};
 
-pub(super) const SWEEP_WGSL: &str = include_str!("sweep.wgsl");
+pub(super) static SWEEP_WGSL: &str = include_str!("sweep.wgsl");
 /// Larger height maps cast their shadows from every few samples.
 const MAX_SIDE: i32 = 2048;
 const FORMAT: Format = Format::Rgba16Float;

@@ -38,12 +38,7 @@ fn vertex(@builtin(vertex_index) index: u32, @location(0) square: vec3i) -> Vary
         return Varyings(vec4f(0.0, 0.0, -1.0, 1.0), 0.0, vec2f(0.0), vec2f(0.0));
     }
 
-    // The height of the ground's own triangle, so that no tree floats.
-    let share = fract(within);
-    let middle = height_at(sample + select(vec2i(0, 1), vec2i(1, 0), share.x > share.y));
-    let ground_m = mix(height_at(sample), middle, max(share.x, share.y))
-        + (height_at(sample + 1) - middle) * min(share.x, share.y);
-
+    let ground_m = drawn_height(sample, fract(within));
     let tall_m = TALLEST_TREE_M * mix(0.42, 1.0, luck.w * luck.w) * mix(0.5, 1.0, growth.x);
     let foot = offset_of(level_offset_m, ground_m - 1.5 - 0.7 * tall_m * (1.0 - presence));
     let toward = select(face.forward.xz, level_offset_m, land.pixel_radians > 0.0) + vec2f(1e-6, 0.0);

@@ -78,13 +78,26 @@ impl Terrain {
     ///
     /// For procedural mountains this is the height above the planet, which itself falls away from the origin.
     pub fn height_m(&self, east_m: f64, south_m: f64) -> Option<f32> {
+        Some(self.heights_m.sample(self.position_within(east_m, south_m)?))
+    }
+
+    /// The same on the triangles that are drawn, as `drawn_height` in `land.wgsl` gives it.
+    pub(crate) fn drawn_height_m(&self, east_m: f64, south_m: f64) -> Option<f32> {
+        let position = self.position_within(east_m, south_m)?;
+        let (corner, share) = (position.floor().as_ivec2(), position - position.floor());
+        let at = |x, z| self.heights_m.at(corner.x + x, corner.y + z);
+        let middle = if share.x > share.y { at(1, 0) } else { at(0, 1) };
+        Some(lerp(at(0, 0), middle, share.max_element()) + (at(1, 1) - middle) * share.min_element())
+    }
+
+    fn position_within(&self, east_m: f64, south_m: f64) -> Option<Vec2> {
         let position = self.sample_position(DVec2::new(east_m, south_m));
         let grid = &self.heights_m;
         let size = DVec2::new(grid.columns as f64, grid.rows as f64);
         let position = if grid.repeats { position.rem_euclid(size) } else { position };
         // Spacing is stored in single precision, so the outermost samples need a little slack.
         let inside = position.cmpge(DVec2::splat(-1e-3)).all() && (grid.repeats || position.cmple(size - 0.999).all());
-        inside.then(|| grid.sample(position.as_vec2()))
+        inside.then(|| position.as_vec2())
     }
 
     pub(crate) fn sample_position(&self, ground_m: DVec2) -> DVec2 {

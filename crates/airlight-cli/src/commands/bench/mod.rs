@@ -11,7 +11,7 @@ use crate::{
     source::SceneSource,
 };
 use airlight_io::Scene;
-use airlight_stage::{Frame, Stage, Timings};
+use airlight_stage::{Scenery, Stage, Timings};
 use anyhow::{Context, Result, ensure};
 use ballast::Ballast;
 use serde_json::json;
@@ -28,8 +28,7 @@ pub fn run(args: &BenchArgs) -> Result<Report> {
     let gpu = Gpu::open(wgpu::Features::TIMESTAMP_QUERY)?;
     let target = gpu.texture(args.size, wgpu::TextureFormat::Rgba8Unorm)?;
     let mut stage = Stage::new(&gpu.device)?;
-    stage
-        .set_terrain(&gpu.queue, scene.terrain.as_ref().map(|terrain| source.terrain(terrain)).transpose()?.as_ref())?;
+    stage.set_scenery(&gpu.queue, &source.scenery(&Scenery::default(), &scene)?)?;
 
     let ballast = (!gpu.is_software()).then(|| Ballast::new(&gpu)).transpose()?;
     let warm_up = if gpu.is_software() { 2 } else { WARM_UP_FRAMES };
@@ -100,9 +99,7 @@ struct Measurement {
 }
 
 fn time_frame(gpu: &Gpu, stage: &mut Stage, shot: &Shot, target: &wgpu::Texture, blended: bool) -> Result<Measurement> {
-    let frame = Frame::new(&shot.scene.environment, &shot.camera, shot.size.0)
-        .with_time(shot.time_s)
-        .with_quality(shot.scene.quality.clone());
+    let frame = shot.frame();
     stage.start_timing(&gpu.queue)?;
     let start = Instant::now();
     let mut encoder = gpu.encoder();

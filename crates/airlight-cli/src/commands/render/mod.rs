@@ -1,9 +1,7 @@
 //! `airlight render`
 
-mod jitter;
-
 use crate::{
-    args::{Pass, RenderArgs},
+    args::{Pass, RenderArgs, Show},
     files::OutputFormat,
     gpu::Gpu,
     job::Job,
@@ -14,13 +12,13 @@ use crate::{
     still::{self, LastAir},
     traps,
 };
-use airlight_io::{CameraProjection, Picture};
-use airlight_stage::{Frame, HdrFormat, Output, Stage, Surfaces};
+use airlight_io::{AntiAliasing, CameraProjection, Picture};
+use airlight_stage::{Frame, HdrFormat, Output, Scenery, Stage, Surfaces, jittered_cameras};
 use anyhow::Result;
 use glam::Vec4;
 use wgpu::TextureFormat::{Rgba8Unorm, Rgba32Float};
 
-/// Frames that are kept back for the edges of terrain, however long clouds take to settle.
+/// Frames that are kept back for the edges of scenery, however long clouds take to settle.
 const RESERVED_SAMPLES: u32 = 8;
 
 pub fn run(args: &RenderArgs) -> Result<Report> {
@@ -33,27 +31,26 @@ pub fn run(args: &RenderArgs) -> Result<Report> {
     let gpu = Gpu::open(wgpu::Features::empty())?;
     gpu.check_size(size)?;
     let mut stage = Stage::new(&gpu.device)?;
-    let (mut terrain_settings, mut terrain) = (None, None);
+    let mut scenery = Scenery::default();
     let mut last_air = LastAir::default();
 
     job.run("rendering", |frame, progress| {
         let shot = Shot::new(source.file.still_at(frame.time_s)?, size, size.aspect(), frame.time_s, args.output.pass);
-        if terrain_settings != shot.scene.terrain {
-            terrain_settings.clone_from(&shot.scene.terrain);
-            terrain = terrain_settings.as_ref().map(|settings| source.terrain(settings)).transpose()?;
-            stage.set_terrain(&gpu.queue, terrain.as_ref())?;
-        }
+        scenery = source.scenery(&scenery, &shot.scene)?;
+        stage.set_scenery(&gpu.queue, &scenery)?;
         progress.warn(traps::in_scene(&source.file, &shot));
-        progress.warn(terrain.as_ref().and_then(|terrain| traps::in_terrain(terrain, &shot)));
+        progress.warn(scenery.terrain().and_then(|terrain| traps::in_terrain(terrain, &shot)));
 
-        let samples = if terrain.is_some() && shot.pass == Pass::Color { args.samples } else { 1 };
+        let output = output(shot.pass, args.show);
+        let has_edges = !scenery.is_empty() && shot.scene.stage.anti_aliasing != Some(AntiAliasing::None);
+        let samples = if has_edges && output == Output::Color { args.samples } else { 1 };
         if last_air.changes_to(&shot.scene.environment) {
             stage.reset();
         }
-        let picture = still(&gpu, &mut stage, &shot, samples, progress)?;
+        let picture = still(&gpu, &mut stage, &shot, output, samples, progress)?;
         Ok(match job.format {
             OutputFormat::Exr => picture.to_exr()?,
-            OutputFormat::Png if shot.pass.is_light() => {
+            OutputFormat::Png if output.is_light() => {
                 picture.to_png_with_codes(&tone_map(&gpu, &mut stage, &shot, &picture)?)?
             }
             OutputFormat::Png => picture.to_png()?,
@@ -61,18 +58,22 @@ pub fn run(args: &RenderArgs) -> Result<Report> {
     })
 }
 
+fn output(pass: Pass, show: Option<Show>) -> Output {
+    match (show, pass) {
+        (Some(Show::Normals), _) => Output::Normals,
+        (Some(Show::Albedo), _) => Output::Albedo,
+        (Some(Show::Cascades), _) => Output::Cascades,
+        (Some(Show::Occlusion), _) => Output::Occlusion,
+        (None, Pass::Color) => Output::Color,
+        (None, Pass::Transmittance) => Output::Transmittance,
+        (None, Pass::Inscatter) => Output::Inscatter,
+        (None, Pass::Depth) => Output::Depth,
+    }
+}
+
 /// Lets the clouds settle, and gives the mean of up to `samples` frames after that.
-fn still(gpu: &Gpu, stage: &mut Stage, shot: &Shot, samples: u32, progress: &Progress) -> Result<Picture> {
-    let output = match shot.pass {
-        Pass::Color => Output::Color,
-        Pass::Transmittance => Output::Transmittance,
-        Pass::Inscatter => Output::Inscatter,
-        Pass::Depth => Output::Depth,
-    };
-    let frame = Frame::new(&shot.scene.environment, &shot.camera, shot.size.0)
-        .with_time(shot.time_s)
-        .with_quality(shot.scene.quality.clone())
-        .with_format(HdrFormat::Full)
+fn still(gpu: &Gpu, stage: &mut Stage, shot: &Shot, output: Output, samples: u32, progress: &Progress) -> Result<Picture> {
+    let frame = shot.frame().with_format(HdrFormat::Full)
         .with_output(output);
     let draw = |stage: &mut Stage, frame: &Frame| {
         let mut encoder = gpu.encoder();
@@ -81,7 +82,7 @@ fn still(gpu: &Gpu, stage: &mut Stage, shot: &Shot, samples: u32, progress: &Pro
     };
     stage.cut();
 
-    let settles = still::has_clouds(frame.environment) && output != Output::Depth;
+    let settles = still::has_clouds(frame.environment) && (output.is_light() || output == Output::Transmittance);
     let mut spent = 0;
     while settles && spent + samples.min(RESERVED_SAMPLES) < still::MAX_FRAMES && (spent == 0 || !stage.is_settled()) {
         draw(stage, &frame.clone().with_surfaces(Surfaces::Kept))?;
@@ -92,7 +93,7 @@ fn still(gpu: &Gpu, stage: &mut Stage, shot: &Shot, samples: u32, progress: &Pro
     let samples = samples.min(still::MAX_FRAMES - spent);
     let [width, height] = shot.size.as_usize();
     let mut mean = vec![[0.0; 4]; width * height];
-    for (done, camera) in (spent + 1..).zip(jitter::cameras(&shot.camera, shot.size, samples)) {
+    for (done, camera) in (spent + 1..).zip(jittered_cameras(&shot.camera, shot.size.0, samples)) {
         let mut frame = frame.clone().with_surfaces(Surfaces::Jittered(&camera));
         if !settles {
             frame.camera = &camera;
@@ -103,7 +104,7 @@ fn still(gpu: &Gpu, stage: &mut Stage, shot: &Shot, samples: u32, progress: &Pro
         }
         progress.show(done as f32 / (spent + samples + 1) as f32);
     }
-    Ok(shot.picture(mean))
+    Ok(if output.is_light() { shot.picture(mean) } else { Picture::new([width, height], mean) })
 }
 
 fn tone_map(gpu: &Gpu, stage: &mut Stage, shot: &Shot, picture: &Picture) -> Result<Vec<[u8; 4]>> {

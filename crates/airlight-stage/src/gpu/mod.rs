@@ -1,5 +1,9 @@
 //! Short forms of the wgpu calls that every pass makes.
 
+pub(crate) mod group;
+pub(crate) mod kernels;
+pub(crate) mod twin;
+
 use wgpu::util::DeviceExt;
 
 use crate::timing::Timer;
@@ -25,14 +29,7 @@ impl Recorder<'_> {
         groups: &[&wgpu::BindGroup],
         [x, y]: [u32; 2],
     ) {
-        let queries = self.timer.as_mut().and_then(|timer| timer.reserve(name));
-        let timestamp_writes = queries.map(|(query_set, first)| wgpu::ComputePassTimestampWrites {
-            query_set,
-            beginning_of_pass_write_index: Some(first),
-            end_of_pass_write_index: Some(first + 1),
-        });
-        let mut pass =
-            self.encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some(name), timestamp_writes });
+        let mut pass = self.compute_pass(name);
         pass.set_pipeline(pipeline);
         for (index, &group) in (0..).zip(groups) {
             pass.set_bind_group(index, group, &[]);
@@ -40,7 +37,17 @@ impl Recorder<'_> {
         pass.dispatch_workgroups(x, y, 1);
     }
 
-    /// Begins a pass that clears `target`, and a reversed `z_buffer` that is not kept.
+    pub fn compute_pass(&mut self, name: &'static str) -> wgpu::ComputePass<'_> {
+        let queries = self.timer.as_mut().and_then(|timer| timer.reserve(name));
+        let timestamp_writes = queries.map(|(query_set, first)| wgpu::ComputePassTimestampWrites {
+            query_set,
+            beginning_of_pass_write_index: Some(first),
+            end_of_pass_write_index: Some(first + 1),
+        });
+        self.encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some(name), timestamp_writes })
+    }
+
+    /// Begins a pass that clears `target`, and a reversed `z_buffer`.
     pub fn render_pass(
         &mut self,
         name: &'static str,
@@ -48,15 +55,26 @@ impl Recorder<'_> {
         clear: wgpu::Color,
         z_buffer: Option<&wgpu::TextureView>,
     ) -> wgpu::RenderPass<'_> {
+        self.raster_pass(name, std::slice::from_ref(target), clear, z_buffer.map(|view| (view, wgpu::LoadOp::Clear(0.0))))
+    }
+
+    /// Begins a pass that clears all of `targets`.
+    pub fn raster_pass(
+        &mut self,
+        name: &'static str,
+        targets: &[wgpu::TextureView],
+        clear: wgpu::Color,
+        z_buffer: Option<(&wgpu::TextureView, wgpu::LoadOp<f32>)>,
+    ) -> wgpu::RenderPass<'_> {
         let queries = self.timer.as_mut().and_then(|timer| timer.reserve(name));
         let ops = wgpu::Operations { load: wgpu::LoadOp::Clear(clear), store: wgpu::StoreOp::Store };
-        let color = wgpu::RenderPassColorAttachment { view: target, depth_slice: None, resolve_target: None, ops };
+        let color = |view| Some(wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops });
         self.encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             label: Some(name),
-            color_attachments: &[Some(color)],
-            depth_stencil_attachment: z_buffer.map(|view| wgpu::RenderPassDepthStencilAttachment {
+            color_attachments: &targets.iter().map(color).collect::<Vec<_>>(),
+            depth_stencil_attachment: z_buffer.map(|(view, load)| wgpu::RenderPassDepthStencilAttachment {
                 view,
-                depth_ops: Some(wgpu::Operations { load: wgpu::LoadOp::Clear(0.0), store: wgpu::StoreOp::Discard }),
+                depth_ops: Some(wgpu::Operations { load, store: wgpu::StoreOp::Store }),
                 stencil_ops: None,
             }),
             timestamp_writes: queries.map(|(query_set, first)| wgpu::RenderPassTimestampWrites {
@@ -88,6 +106,43 @@ pub(crate) fn texture(
         usage: usage | wgpu::TextureUsages::TEXTURE_BINDING,
         view_formats: &[],
     })
+}
+
+/// The texture in `slot`, which is made anew if it is missing or has another size.
+pub(crate) fn keep(
+    device: &wgpu::Device,
+    slot: &mut Option<wgpu::Texture>,
+    size: [u32; 3],
+    format: wgpu::TextureFormat,
+    usage: wgpu::TextureUsages,
+) -> wgpu::Texture {
+    slot.take_if(|kept| [kept.width(), kept.height(), kept.depth_or_array_layers()] != size);
+    slot.get_or_insert_with(|| texture(device, "stage", size, 1, format, usage)).clone()
+}
+
+/// Fills one mip level.
+pub(crate) fn upload(queue: &wgpu::Queue, texture: &wgpu::Texture, mip_level: u32, bytes: &[u8]) {
+    // Bands keep each staging buffer within the default limit on buffers.
+    const BAND_ROWS: usize = 1024;
+    let size = texture.size().mip_level_size(mip_level, wgpu::TextureDimension::D2);
+    let row_bytes = bytes.len() / size.height as usize;
+    for (y, band) in (0..).step_by(BAND_ROWS).zip(bytes.chunks(BAND_ROWS * row_bytes)) {
+        let origin = wgpu::Origin3d { x: 0, y, z: 0 };
+        queue.write_texture(
+            wgpu::TexelCopyTextureInfo { mip_level, origin, ..texture.as_image_copy() },
+            band,
+            wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(row_bytes as u32), rows_per_image: None },
+            wgpu::Extent3d { height: (band.len() / row_bytes) as u32, ..size },
+        );
+    }
+}
+
+pub(crate) fn bytes<'a>(textures: impl IntoIterator<Item = &'a wgpu::Texture>) -> u64 {
+    let level_bytes = |texture: &wgpu::Texture, mip| {
+        texture.format().theoretical_memory_footprint(texture.size().mip_level_size(mip, texture.dimension()))
+    };
+    let levels = |texture| (0..wgpu::Texture::mip_level_count(texture)).map(move |mip| level_bytes(texture, mip));
+    textures.into_iter().flat_map(levels).sum()
 }
 
 pub(crate) fn layer_view(texture: &wgpu::Texture, layer: u32) -> wgpu::TextureView {

@@ -1,0 +1,166 @@
+//! All that a scene puts on the stage, made ready on the CPU.
+
+pub(crate) mod asset;
+pub(crate) mod cast;
+pub(crate) mod mips;
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use airlight_io::model::Model;
+use airlight_io::{ModelSettings, ScatterSettings, Scene, TerrainSettings};
+use glam::{DMat4, DVec3};
+use rayon::prelude::*;
+
+use self::asset::Asset;
+use self::cast::{Cast, Stance};
+use crate::land::{self, Survey};
+use crate::props::{self, Ground};
+use crate::{Error, Terrain};
+
+/// A scene's terrain, models and props, for [`Stage::set_scenery`](crate::Stage::set_scenery).
+///
+/// It needs no device, so it can be made on any thread. Cloning it is cheap.
+#[derive(Debug, Clone, Default)]
+pub struct Scenery {
+    terrain_settings: Option<TerrainSettings>,
+    scatters: Arc<[ScatterSettings]>,
+    /// The ground sinks by this times the squared distance from the origin.
+    sag_per_m: f32,
+    terrain: Option<Arc<Terrain>>,
+    pub(crate) survey: Option<Arc<Survey>>,
+    pub(crate) props: Option<Arc<Cast>>,
+    pub(crate) actors: Arc<[Actor]>,
+}
+
+/// A `[[model]]`.
+#[derive(Debug, PartialEq)]
+pub(crate) struct Actor {
+    pub asset: Arc<Asset>,
+    settings: ModelSettings,
+    terrain_from_model: DMat4,
+}
+
+impl Scenery {
+    /// The most meshes and lights that a scene's scatters may place, and the most that its models may.
+    pub const MAX_INSTANCES: usize = 1 << 21;
+
+    /// The scenery of `scene`, which shares with this one all that has not changed. `terrain` is called only if the
+    /// `[terrain]` table has.
+    pub fn updated<E: From<Error>>(
+        &self,
+        scene: &Scene,
+        terrain: impl FnOnce(&TerrainSettings) -> Result<Terrain, E>,
+    ) -> Result<Self, E> {
+        let mut next = self.clone();
+        if self.terrain_settings != scene.terrain {
+            next.terrain_settings.clone_from(&scene.terrain);
+            next.terrain = scene.terrain.as_ref().map(terrain).transpose()?.map(Arc::new);
+            next.survey = next.terrain.as_deref().map(Survey::new).map(Arc::new);
+        }
+        next.sag_per_m = next.sag_in(scene);
+        if self.moves_props(scene) {
+            next.scatters = scene.scatters.as_slice().into();
+            next.props = next.scattered()?;
+        }
+        next.actors = next.actors_of(scene)?;
+        Ok(next)
+    }
+
+    /// Whether [`updated`](Self::updated) has land to build, props to place or a new model to prepare. If not, it is
+    /// quick enough for every frame.
+    pub fn is_slow_to_update(&self, scene: &Scene) -> bool {
+        let known = self.assets();
+        let mut models = scene.models.iter().filter_map(|settings| settings.model.get());
+        self.moves_props(scene) || models.any(|model| !known.contains_key(&Arc::as_ptr(model)))
+    }
+
+    /// The same without its terrain and props, so that the next update reads the height map again.
+    #[must_use]
+    pub fn without_terrain(&self) -> Self {
+        Self { actors: self.actors.clone(), ..Self::default() }
+    }
+
+    /// The land, if the scene has any.
+    pub fn terrain(&self) -> Option<&Terrain> {
+        self.terrain.as_deref()
+    }
+
+    /// Where the ground is drawn, in metres above the origin: 0 without terrain, and `None` beyond a height map.
+    pub fn ground_m(&self, east_m: f64, south_m: f64) -> Option<f64> {
+        self.ground(east_m, south_m).map(|ground| ground.y_m)
+    }
+
+    /// The least and greatest corner of a box around the models at time 0, in metres east, up and south.
+    pub fn model_bounds_m(&self) -> Option<[[f64; 3]; 2]> {
+        let stances: Vec<_> = self.actors.iter().map(|actor| actor.stance(0.0)).collect();
+        Cast::of_models(&stances).bounds_m.map(|corners| corners.map(Into::into))
+    }
+
+    /// Whether nothing but the sky would be drawn.
+    pub fn is_empty(&self) -> bool {
+        self.terrain.is_none() && self.props.is_none() && self.actors.is_empty()
+    }
+
+    fn sag_in(&self, scene: &Scene) -> f32 {
+        land::sag_per_m(self.terrain().is_some_and(|terrain| terrain.heights_m.repeats), &scene.environment)
+    }
+
+    fn moves_props(&self, scene: &Scene) -> bool {
+        let sinks = self.sag_per_m != self.sag_in(scene) && !scene.scatters.is_empty();
+        self.terrain_settings != scene.terrain || *self.scatters != *scene.scatters || sinks
+    }
+
+    fn ground(&self, east_m: f64, south_m: f64) -> Option<Ground> {
+        let height_m = self.terrain().map_or(Some(0.0), |terrain| terrain.drawn_height_m(east_m, south_m))?;
+        let sag_m = f64::from(self.sag_per_m) * (east_m * east_m + south_m * south_m);
+        Some(Ground { height_m, y_m: f64::from(height_m) - sag_m })
+    }
+
+    fn scattered(&self) -> Result<Option<Arc<Cast>>, Error> {
+        let batches = props::scatter(&self.scatters, &|east_m, south_m| self.ground(east_m, south_m));
+        check_count("scatter", batches.iter().map(|batch| batch.placements.len() * cast::parts(&batch.model)))?;
+        let assets: Vec<_> = batches.par_iter().map(|batch| Asset::new(&batch.model, batch.is_solid)).collect();
+        let cast = Cast::of_props(batches.iter().zip(assets.into_iter().map(Arc::new)));
+        Ok((!batches.is_empty()).then(|| Arc::new(cast)))
+    }
+
+    fn assets(&self) -> HashMap<*const Model, Arc<Asset>> {
+        self.actors.iter().map(|actor| (Arc::as_ptr(&actor.asset.model), actor.asset.clone())).collect()
+    }
+
+    fn actors_of(&self, scene: &Scene) -> Result<Arc<[Actor]>, Error> {
+        let (mut assets, mut actors) = (self.assets(), Vec::new());
+        for (index, settings) in scene.models.iter().enumerate() {
+            let model = settings.model.get().ok_or(Error::UnreadModel { index })?;
+            let asset = assets.entry(Arc::as_ptr(model)).or_insert_with(|| Arc::new(Asset::new(model, true))).clone();
+            let mut terrain_from_model = DMat4::from_cols_array_2d(&settings.level_from_model(&scene.environment.space));
+            if settings.on_ground {
+                let DVec3 { x, z, .. } = terrain_from_model.w_axis.truncate();
+                terrain_from_model.w_axis.y += self.ground_m(x, z).ok_or(Error::NoGround { index })?;
+            }
+            actors.push(Actor { asset, settings: settings.clone(), terrain_from_model });
+        }
+        check_count("model", actors.iter().map(|actor| actor.asset.parts))?;
+        Ok(actors.into())
+    }
+}
+
+impl Actor {
+    pub fn stance(&self, time_s: f64) -> Stance {
+        Stance {
+            asset: self.asset.clone(),
+            terrain_from_model: self.terrain_from_model,
+            playing: self.settings.playing(&self.asset.model, time_s),
+            lights: self.settings.lights,
+            emission: self.settings.emission,
+        }
+    }
+}
+
+fn check_count(key: &'static str, counts: impl Iterator<Item = usize>) -> Result<(), Error> {
+    match counts.fold(0, usize::saturating_add) {
+        count if count > Scenery::MAX_INSTANCES => Err(Error::TooManyInstances { key, count }),
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,192 @@
+//! A view of a scene, and what it keeps from frame to frame.
+
+mod record;
+
+use airlight::wgpu30::{Post, Renderer, View, World};
+use airlight::{Environment, PostSettings};
+
+use crate::cull::Culler;
+use crate::land::{Land, Survey};
+use crate::light::occluders::Nearby;
+use crate::light::shadow_maps::ShadowMaps;
+use crate::models::Models;
+use crate::targets::Targets;
+use crate::temporal::Temporal;
+use crate::timing::Timer;
+use crate::{Error, Frame, Scenery, Statistics, Terrain, Timings};
+
+/// One view of one scene. Like the library it only records: every encoder must be submitted, in order.
+#[derive(Debug)]
+pub struct Stage {
+    device: wgpu::Device,
+    renderer: Renderer,
+    world: World,
+    view: View,
+    land: Option<Land>,
+    models: Models,
+    shadow_maps: ShadowMaps,
+    nearby: Nearby,
+    culler: Culler,
+    temporal: Temporal,
+    targets: Option<Targets>,
+    result: Option<wgpu::Texture>,
+    statistics: Statistics,
+    timer: Option<Timer>,
+    is_cut: bool,
+}
+
+impl Stage {
+    /// A stage with nothing on it but the sky.
+    pub fn new(device: &wgpu::Device) -> Result<Self, Error> {
+        let renderer = Renderer::new(device)?;
+        let (world, view) = (World::new(&renderer), View::new(&renderer));
+        Ok(Self {
+            device: device.clone(),
+            renderer,
+            world,
+            view,
+            land: None,
+            models: Models::default(),
+            shadow_maps: ShadowMaps::new(device),
+            nearby: Nearby::default(),
+            culler: Culler::default(),
+            temporal: Temporal::default(),
+            targets: None,
+            result: None,
+            statistics: Statistics::default(),
+            timer: None,
+            is_cut: false,
+        })
+    }
+
+    /// Replaces terrain, models and props. Only what differs from the last scenery is uploaded, through `queue`, so
+    /// this may be called on every frame. If it fails, the stage stays as it was.
+    pub fn set_scenery(&mut self, queue: &wgpu::Queue, scenery: &Scenery) -> Result<(), Error> {
+        let wanted = scenery.terrain().zip(scenery.survey.as_deref());
+        let keeps_land = match (&self.land, wanted) {
+            (Some(land), Some((_, survey))) => land.is_of(survey),
+            (land, wanted) => land.is_none() && wanted.is_none(),
+        };
+        let land = wanted.filter(|_| !keeps_land).map(|(terrain, survey)| Land::new(&self.device, queue, terrain, survey));
+        let land = land.transpose()?;
+        if self.models.set(&self.device, queue, scenery)? || !keeps_land {
+            self.forget_surfaces();
+        }
+        if !keeps_land {
+            self.land = land;
+        }
+        Ok(())
+    }
+
+    /// Replaces or removes the terrain alone. This derives its maps on the CPU, and uploads them through `queue`.
+    pub fn set_terrain(&mut self, queue: &wgpu::Queue, terrain: Option<&Terrain>) -> Result<(), Error> {
+        self.land = terrain.map(|terrain| Land::new(&self.device, queue, terrain, &Survey::new(terrain))).transpose()?;
+        self.forget_surfaces();
+        Ok(())
+    }
+
+    /// Records a frame, and returns the texture that will hold it. The next frame may overwrite that texture.
+    ///
+    /// It can be sampled, and copied from and to. If the frame is refused, still submit the encoder or call
+    /// [`reset`](Self::reset).
+    pub fn render(&mut self, encoder: &mut wgpu::CommandEncoder, frame: &Frame) -> Result<wgpu::Texture, Error> {
+        frame.validate(self.device.limits().max_texture_dimension_2d)?;
+        if self.is_cut {
+            self.renderer.update(encoder, &mut self.world, &without_drift(frame.environment), frame.time)?;
+            self.is_cut = false;
+        }
+        self.renderer.update(encoder, &mut self.world, frame.environment, frame.time)?;
+
+        let mut targets = self.targets.take().filter(|targets| targets.suit(frame)).unwrap_or_else(|| {
+            self.temporal.forget();
+            Targets::new(&self.device, frame)
+        });
+        let (device, mut timer) = (self.device.clone(), self.timer.take());
+        let mut recorder = crate::gpu::Recorder { device: &device, encoder, timer: timer.as_mut() };
+        let result = self.record(&mut recorder, frame, &mut targets);
+        (self.targets, self.timer) = (Some(targets), timer);
+        Ok(self.result.insert(result?).clone())
+    }
+
+    /// Whether more frames like the last would no longer improve the picture.
+    pub fn is_settled(&self) -> bool {
+        self.view.is_settled() && self.temporal.is_settled()
+    }
+
+    /// The texture that the last frame went to.
+    pub fn result(&self) -> Option<&wgpu::Texture> {
+        self.result.as_ref()
+    }
+
+    /// What was drawn and culled when surfaces were last drawn.
+    pub fn statistics(&self) -> Statistics {
+        self.statistics
+    }
+
+    /// Exposes and tone-maps `source` into `target`. The source is a frame's result, or an average of several.
+    pub fn post(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        source: &wgpu::Texture,
+        target: &wgpu::Texture,
+        settings: &PostSettings,
+    ) -> Result<(), Error> {
+        Ok(self.renderer.post(encoder, &mut self.view, &Post::new(source, target).with_settings(settings.clone()))?)
+    }
+
+    /// Forgets all earlier frames, so that the next is a cold start. The scenery stays.
+    pub fn reset(&mut self) {
+        self.world.reset();
+        self.cut();
+    }
+
+    /// Makes the next frame a cold start, provided that its sky and fog are those of the last: their light is kept,
+    /// as are noise and grids.
+    pub fn cut(&mut self) {
+        self.is_cut = true;
+        self.view.reset();
+        self.land.iter_mut().for_each(Land::reset);
+        self.models.cut();
+        self.shadow_maps.reset();
+        self.temporal.forget();
+        self.forget_surfaces();
+    }
+
+    fn forget_surfaces(&mut self) {
+        self.targets.iter_mut().for_each(|targets| targets.drawn_for = None);
+        self.culler.forget();
+        self.temporal.disturb();
+    }
+
+    /// Times every pass until [`finish_timing`](Self::finish_timing). Needs `Features::TIMESTAMP_QUERY`.
+    pub fn start_timing(&mut self, queue: &wgpu::Queue) -> Result<(), Error> {
+        self.renderer.start_timing(queue)?;
+        self.timer = Some(Timer::new(&self.device, queue));
+        Ok(())
+    }
+
+    /// Ends a measurement. Its times arrive after `encoder` has run.
+    pub fn finish_timing(&mut self, encoder: &mut wgpu::CommandEncoder) -> Timings {
+        Timings::new(self.renderer.finish_timing(encoder), self.timer.take(), &self.device, encoder)
+    }
+
+    /// The GPU memory of the stage's own targets, shadow maps and scenery.
+    pub fn gpu_bytes(&self) -> u64 {
+        let targets = self.targets.as_ref().map_or(0, Targets::gpu_bytes) + self.temporal.gpu_bytes();
+        targets + self.land.as_ref().map_or(0, Land::gpu_bytes) + self.models.gpu_bytes() + self.shadow_maps.gpu_bytes()
+    }
+
+    /// The GPU memory that the library holds for this stage.
+    pub fn library_gpu_bytes(&self) -> u64 {
+        self.world.gpu_bytes() + self.view.gpu_bytes()
+    }
+}
+
+/// `environment` without the clouds that drift and evolve. An `update` with it makes a world forget how far they had
+/// come, and nothing else.
+pub fn without_drift(environment: &Environment) -> Environment {
+    let mut still = environment.clone();
+    still.cloud_layers.clear();
+    still.clouds.clear();
+    still
+}

@@ -1,0 +1,163 @@
+//! The order of a frame's passes.
+
+use airlight::Depth;
+use airlight::wgpu30::{self, Composite, Image, Prepare};
+use glam::Vec3;
+
+use super::Stage;
+use crate::gpu::group::Bound;
+use crate::gpu::{self, Recorder};
+use crate::lens::Sight;
+use crate::light::{Light, Local, lamps};
+use crate::models::list::{List, Lookout};
+use crate::targets::{Targets, Z_FORMAT};
+use crate::viewpoint::Viewpoint;
+use crate::{Error, Frame, Output, Statistics, Surfaces};
+
+/// What the passes after the opaque one need of it.
+struct Opaque {
+    list: List,
+    z_buffer: wgpu::Texture,
+    /// The models' G-buffer.
+    matter: [wgpu::Texture; 2],
+    land: Option<Bound>,
+    local: Local,
+}
+
+impl Stage {
+    pub(super) fn record(
+        &mut self,
+        recorder: &mut Recorder,
+        frame: &Frame,
+        targets: &mut Targets,
+    ) -> Result<wgpu::Texture, Error> {
+        let longest = self.device.limits().max_texture_dimension_2d;
+        let steady = Viewpoint::new(frame, longest)?;
+        let is_kept = matches!(frame.surfaces, Surfaces::Kept) && targets.drawn_for == Some(frame.output);
+        let revision = self.models.revision;
+        if !is_kept && self.models.advance(recorder, frame.time) {
+            self.culler.forget();
+        }
+        if revision != self.models.revision {
+            self.temporal.disturb();
+        }
+        let shadow_triangles = self.shadow_maps.update(recorder, frame, &steady, &mut self.models);
+        self.prepare(recorder, frame, &steady)?;
+
+        // The library's camera has no jitter, so that the clouds' history stays sharp.
+        let camera = match frame.surfaces {
+            Surfaces::Jittered(camera) => camera.clone(),
+            _ if frame.is_temporal() => self.temporal.jittered(frame),
+            _ => frame.camera.clone(),
+        };
+        let drawn = Frame { camera: &camera, ..frame.clone() };
+        let sight = Sight::new(recorder, drawn.clone(), Viewpoint::new(&drawn, longest)?);
+        let mut opaque = None;
+        if !is_kept {
+            self.statistics = Statistics::default();
+            opaque = self.draw_opaque(recorder, &sight, targets);
+            self.statistics.shadow_triangles = shadow_triangles;
+        }
+        targets.drawn_for = (!frame.in_place && frame.output != Output::Motion).then_some(frame.output);
+
+        let matter = opaque.as_ref().map(|opaque| &opaque.matter[1]);
+        let needs_motion = frame.is_temporal() || frame.output == Output::Motion;
+        let motion = needs_motion.then(|| self.temporal.find_motion(recorder, &sight, &steady, matter, targets));
+        let output = match (frame.output, &motion) {
+            (Output::Color, _) => airlight::Output::Color,
+            (Output::Transmittance, _) => airlight::Output::Transmittance,
+            (Output::Inscatter, _) => airlight::Output::Inscatter,
+            (_, Some(motion)) => {
+                self.temporal.show_motion(recorder, frame, motion, &targets.opaque);
+                return Ok(targets.opaque.clone());
+            }
+            _ => {
+                self.temporal.forget();
+                return Ok(targets.opaque.clone());
+            }
+        };
+        let lit = targets.opaque.clone();
+        let mut picture = if frame.in_place { lit.clone() } else { targets.after(recorder.device, &lit) };
+        let mut composite = Composite::new(&lit, &targets.depth, Depth::Linear).with_output(output);
+        composite.target = (!frame.in_place).then(|| Image::new(&picture));
+        composite.motion = motion.as_ref().map(Image::new);
+        self.renderer.composite(recorder.encoder, &self.world, &mut self.view, &composite)?;
+
+        if frame.output == Output::Color && !self.models.is_empty() {
+            if let Some(Opaque { list, z_buffer, land, local, .. }) = &opaque {
+                let light = Light { sight: &sight, world: &self.world, view: &self.view, local: Some((local, &self.shadow_maps)) };
+                self.models.draw_veils(recorder, &light, land.as_ref(), list, z_buffer);
+            }
+            picture = self.models.overlay(recorder, &sight, picture, targets);
+        }
+        Ok(match motion {
+            Some(motion) => self.temporal.resolve(recorder, frame, [&picture, &motion], targets),
+            None => {
+                self.temporal.forget();
+                picture
+            }
+        })
+    }
+
+    /// Hands the library the camera, and the shadows and occluders of the models.
+    fn prepare(&mut self, recorder: &mut Recorder, frame: &Frame, steady: &Viewpoint) -> Result<(), Error> {
+        let space = &frame.environment.space;
+        let reflects = frame.output == Output::Color && !self.models.is_empty();
+        let mut prepare = Prepare::new(frame.camera, frame.size).with_probe(reflects).with_quality(frame.quality.clone());
+        let (maps, distance) = self.shadow_maps.for_library(steady, space);
+        prepare.shadow_maps = (!maps.is_empty()).then(|| wgpu30::ShadowMaps::new(&self.shadow_maps.depths, &maps, distance));
+        if frame.settings.occlusion && (frame.output.is_light() || frame.output == Output::Occlusion) {
+            prepare.occluders = self.nearby.occluders(&self.models, steady, space);
+        }
+        Ok(self.renderer.prepare(recorder.encoder, &self.world, &mut self.view, &prepare)?)
+    }
+
+    /// Fills the opaque picture and its depth. Gives `None` if there are no models.
+    fn draw_opaque(&mut self, recorder: &mut Recorder, sight: &Sight, targets: &mut Targets) -> Option<Opaque> {
+        let (Sight { frame, viewpoint, .. }, device) = (sight, recorder.device);
+        if self.land.is_none() {
+            targets.clear(recorder, frame.background());
+        }
+        if self.models.is_empty() {
+            let land = self.land.as_mut()?;
+            let ([width, height], usage) = (viewpoint.face_size, wgpu::TextureUsages::RENDER_ATTACHMENT);
+            let z_buffer = gpu::keep(device, &mut targets.z_buffer, [width, height, 1], Z_FORMAT, usage);
+            let drawn = land.rasterise(recorder, sight, &z_buffer);
+            land.shade(recorder, &Light { sight, world: &self.world, view: &self.view, local: None }, &drawn, None, targets);
+            return None;
+        }
+
+        let list = self.cull(sight);
+        let z_buffer = sight.face_target(device, &mut targets.z_buffer, Z_FORMAT);
+        let drawn = self.land.as_mut().map(|land| land.rasterise(recorder, sight, &z_buffer));
+        let matter = self.models.rasterise(recorder, sight, &list, &z_buffer, drawn.is_none());
+
+        let (lamps, lights) = lamps::choose(recorder, sight, &self.models);
+        let local = Local { cascades: self.shadow_maps.uniform(recorder, viewpoint.position_m), lamps };
+        let light = Light { sight, world: &self.world, view: &self.view, local: Some((&local, &self.shadow_maps)) };
+        let land = self.land.as_mut().zip(drawn).map(|(land, drawn)| {
+            land.shade(recorder, &light, &drawn, Some(&matter[0]), targets);
+            land.bind_for_models(device, &drawn)
+        });
+        self.models.shade(recorder, &light, land.as_ref(), &matter, targets);
+
+        if frame.settings.culling.occlusion {
+            self.culler.capture(recorder, frame, viewpoint, &targets.depth, &self.models.moving(viewpoint.position_m));
+        }
+        self.statistics = Statistics { lights, ..list.statistics };
+        Some(Opaque { list, z_buffer, matter, land, local })
+    }
+
+    fn cull(&mut self, Sight { frame, viewpoint, .. }: &Sight) -> List {
+        let sieve = self.culler.sieve(frame, viewpoint, frame.settings.culling);
+        let forward = viewpoint.is_orthographic().then(|| viewpoint.faces[0].forward);
+        let lookout = Lookout {
+            origin_m: viewpoint.position_m,
+            judge: &|low, high| sieve.judge(low, high),
+            pixel_m: viewpoint.pixel_m,
+            pixel_radians: viewpoint.pixel_radians,
+            remoteness: Some(&|offset: Vec3| forward.map_or(offset.length(), |forward| offset.dot(forward))),
+        };
+        List::new(&self.models.troupes(), &lookout)
+    }
+}
