@@ -71,7 +71,14 @@ impl Renderer {
         let geometry = Geometry { shadows, occluders: occluders.as_ref() };
         let recording = view.state.prepare(&world.state, camera, *size, *probe, quality, geometry)?;
         let maps = shadow_maps.as_ref().map(|maps| Image::new(maps.texture));
-        self.run("prepare", encoder, &recording, Some(world), view, maps.as_ref().map(|maps| (Role::Depth, maps)).as_slice());
+        self.run(
+            "prepare",
+            encoder,
+            &recording,
+            Some(world),
+            view,
+            maps.as_ref().map(|maps| (Role::Depth, maps)).as_slice(),
+        );
         Ok(())
     }
 
