@@ -32,6 +32,10 @@ impl BoxTree {
         tree
     }
 
+    pub fn bytes(&self) -> usize {
+        size_of_val(&*self.nodes) + size_of_val(&*self.boxes)
+    }
+
     fn split(&mut self, first: usize, count: usize) {
         let boxes = &mut self.boxes[first..first + count];
         let join = |[low, high]: [DVec3; 2], (other, _): &([DVec3; 2], u32)| [low.min(other[0]), high.max(other[1])];

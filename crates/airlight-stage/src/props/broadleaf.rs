@@ -64,7 +64,7 @@ impl Plant {
     }
 
     fn wood(&self, kit: &mut Kit, lobes: &[Vec3], is_fine: bool, mut random: Random) {
-        let bark = (Surface::Bark, vec3(0.9, 0.92, 0.85));
+        let bark = (Surface::Bark, vec3(0.6, 0.62, 0.55));
         let top = self.center + Vec3::Y * 0.5 * self.radii.y;
         let fork = vec3(0.3 * self.center.x, self.fork_m, 0.3 * self.center.z);
         let mut trunk =
@@ -102,7 +102,7 @@ impl Plant {
 
     fn leaves(&self, kit: &mut Kit, lobe: Vec3, is_fine: bool, mut random: Random) {
         let (cards, size_m) = if is_fine { (26, self.spray_m) } else { (9, 1.55 * self.spray_m) };
-        let hue = vec3(random.between(0.8, 1.0), random.between(0.88, 1.0), 0.9);
+        let hue = vec3(random.between(0.78, 0.92), random.between(0.8, 0.92), 0.9);
         for _ in 0..cards {
             let out = random.direction();
             let middle = lobe + out * vec3(1.0, 0.65, 1.0) * self.lobe_m * random.between(0.3, 1.0);

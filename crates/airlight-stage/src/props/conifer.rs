@@ -19,7 +19,7 @@ struct Spruce {
 
 pub(super) fn tree(mut random: Random) -> Model {
     let height_m = random.between(15.0, 25.0);
-    let (skirt_m, reach_m) = (random.between(1.6, 4.0), height_m * random.between(0.17, 0.22));
+    let (skirt_m, reach_m) = (random.between(1.8, 3.6), height_m * random.between(0.2, 0.26));
     let spruce = Spruce { height_m, skirt_m, reach_m, droop: random.between(0.25, 0.6) };
     Kit::levels(&[260.0, 70.0], |kit, level| match level {
         2 => impostor::add(kit, 0.3),
@@ -32,10 +32,10 @@ impl Spruce {
         let girth_m = 0.013 * self.height_m;
         let rings = [(-1.0, 1.9), (0.1, 1.35), (0.8, 1.0), (0.5 * self.height_m, 0.55), (self.height_m - 0.3, 0.03)];
         let spine = rings.map(|(y, width)| (Vec3::Y * y, width * girth_m));
-        kit.tube((Surface::Bark, vec3(0.8, 0.68, 0.6)), &spine, if is_fine { 9 } else { 4 });
+        kit.tube((Surface::Bark, vec3(0.55, 0.46, 0.4)), &spine, if is_fine { 9 } else { 4 });
 
         let (ragged, crown_m) = (random.noise(), self.height_m - self.skirt_m);
-        let boughs = (crown_m * if is_fine { 15.0 } else { 7.0 }) as usize;
+        let boughs = (crown_m * if is_fine { 19.0 } else { 10.0 }) as usize;
         for bough in 0..boughs {
             // The golden angle spreads them evenly, and noise leaves gaps and bulges.
             let (rise, angle) = (bough as f32 / boughs as f32, 2.4 * bough as f32 + random.within(0.5));
@@ -74,8 +74,8 @@ impl Bough {
     /// A ridge whose twigs hang down on both sides, so that it has body from every direction.
     fn add(&self, kit: &mut Kit, is_fine: bool, random: &mut Random) {
         let side = self.out.cross(Vec3::Y);
-        let half_width_m = (0.12 + 0.27 * self.length_m) * if is_fine { 1.0 } else { 1.45 };
-        let hang = [random.between(0.35, 1.15), random.between(0.35, 1.15)];
+        let half_width_m = (0.2 + 0.27 * self.length_m) * if is_fine { 1.0 } else { 1.45 };
+        let hang = [random.between(0.5, 1.3), random.between(0.5, 1.3)];
         kit.sheet(Surface::Needles, [2, if is_fine { 3 } else { 2 }], |at: Vec2| {
             let (across, hang) = (2.0 * at.x - 1.0, hang[usize::from(at.x > 0.5)]);
             // It sags, and lifts again at its tip.
@@ -87,7 +87,7 @@ impl Bough {
                 normal: self.out + 0.5 * side * across + Vec3::Y * (0.85 - 0.6 * across.abs()),
                 uv: vec2(at.x, 1.0 - at.y),
                 // Little of the sky's light gets to the trunk.
-                color: Vec3::splat(self.light * lerp(0.3, 1.0, at.y)),
+                color: Vec3::splat(self.light * lerp(0.4, 1.0, at.y)),
             }
         });
     }

@@ -9,11 +9,11 @@ use super::surface::Surface;
 use crate::terrain::grid::smoothstep;
 
 /// The higher, the sharper the edges between facets.
-const SHARPNESS: i32 = 28;
+const SHARPNESS: i32 = 48;
 
 pub(super) fn boulder(mut random: Random) -> Model {
     let radii = vec3(random.between(0.9, 1.3), random.between(0.55, 0.9), random.between(0.7, 1.0));
-    let cuts: Vec<Vec3> = (0..22).map(|_| random.direction() / random.between(0.6, 0.95)).collect();
+    let cuts: Vec<Vec3> = (0..15).map(|_| random.direction() / random.between(0.5, 0.9)).collect();
     let noise = random.noise();
     let lumps = |way: Vec3, cells| {
         [way.xy(), way.yz(), way.zx()].map(|plane| noise.fractal(0.25 * plane, cells, 3, 0.5)).iter().sum::<f32>()
@@ -33,9 +33,9 @@ pub(super) fn boulder(mut random: Random) -> Model {
                 let slope =
                     |step: Vec3| point(way + step * 0.7 / cells as f32) - point(way - step * 0.7 / cells as f32);
                 let normal = slope(first).cross(slope(second)).normalize_or(way);
-                let moss = smoothstep(0.6, 1.6, normal.y + 0.6 * lumps(way, 4));
+                let moss = smoothstep(0.5, 1.3, normal.y + 0.7 * lumps(way, 4));
                 let damp = 0.55 + 0.45 * smoothstep(0.0, 0.35, position.y);
-                let color = Vec3::ONE.lerp(vec3(0.42, 0.55, 0.2), moss) * damp;
+                let color = Vec3::ONE.lerp(vec3(0.36, 0.5, 0.15), moss) * damp;
                 Vertex { position, normal, uv: 0.7 * at.with_y(1.0 - at.y) + front.xz() * 0.37, color }
             });
         }

@@ -5,14 +5,17 @@ use std::f32::consts::{PI, TAU};
 use airlight_io::model::Model;
 use glam::{Quat, Vec3, vec2, vec3};
 
-use super::kit::Kit;
+use super::kit::{Kit, Vertex};
 use super::random::{Random, heading};
 use super::surface::Surface;
 use crate::terrain::grid::smoothstep;
 
-const THICKNESS_M: f32 = 0.85;
+/// At each level of detail. The last also keeps out the sky, and must not bury the finer ones' openings.
+const THICKNESS_M: [f32; 3] = [0.85, 0.85, 0.05];
 /// A stone's length and height at each level of detail.
 const STONES_M: [(f32, f32); 3] = [(0.62, 0.33), (1.0, 0.8), (2.4, 2.0)];
+
+const OCHRE: Vec3 = vec3(1.0, 0.88, 0.7);
 
 struct Wall {
     length_m: f32,
@@ -111,6 +114,13 @@ impl Wall {
                     let moss = smoothstep(0.0, 1.2, growth + 0.9 - 0.7 * below_top_m.min(y_m).min(1.4));
                     let color = vec3(1.0, 0.95, 0.85).lerp(vec3(0.45, 0.55, 0.25), moss);
                     self.stone(kit, level, [from, to], y_m, color, &mut random);
+                    // Ivy climbs in tongues from the ground.
+                    if level < 2
+                        && y_m >= 0.0
+                        && y_m < 14.0 * noise.fork(2).fractal(vec2(middle * self.length_m, 0.3 * y_m) / 32.0, 8, 3, 0.6)
+                    {
+                        self.ivy(kit, middle, y_m, 1.5 * stone_m, &mut random);
+                    }
                 }
             }
         }
@@ -137,16 +147,36 @@ impl Wall {
 
     fn stone(&self, kit: &mut Kit, level: usize, ends: [f32; 2], y_m: f32, color: Vec3, random: &mut Random) {
         let (finish, rough_m) = match level {
-            0 => ((Surface::Rock, color * random.between(0.62, 1.0)), 0.025),
-            _ => ((Surface::Masonry, color * 0.8), 0.0),
+            0 => (
+                (Surface::Rock, color * Vec3::ONE.lerp(OCHRE, random.between(0.0, 1.0)) * random.between(0.45, 1.0)),
+                0.025,
+            ),
+            _ => ((Surface::Masonry, color * 0.55), 0.0),
         };
-        let thickness_m = THICKNESS_M + random.within(4.0 * rough_m);
+        let thickness_m = THICKNESS_M[level] + random.within(4.0 * rough_m);
         kit.hull(finish, |at| {
             let share = ends[at.x as usize];
-            let across = ((self.line)(share + 1e-3) - (self.line)(share - 1e-3)).cross(Vec3::Y).normalize();
             let up = Vec3::Y * (y_m + at.y * (STONES_M[level].1 + rough_m));
-            (self.line)(share) + up + across * (at.z - 0.5) * thickness_m + random.direction() * rough_m
+            (self.line)(share) + up + self.across(share) * (at.z - 0.5) * thickness_m + random.direction() * rough_m
         });
+    }
+
+    fn across(&self, share: f32) -> Vec3 {
+        ((self.line)(share + 1e-3) - (self.line)(share - 1e-3)).cross(Vec3::Y).normalize()
+    }
+
+    /// Two sprays on each face of a stone.
+    fn ivy(&self, kit: &mut Kit, share: f32, y_m: f32, size_m: f32, random: &mut Random) {
+        for out in [1.0, 1.0, -1.0, -1.0].map(|side| side * self.across(share)) {
+            let middle = (self.line)(share) + Vec3::Y * y_m + out * (0.5 * THICKNESS_M[0] + 0.15);
+            let normal = (out + 0.3 * Vec3::Y + 0.35 * random.direction()).normalize();
+            let along = random.direction().cross(normal).normalize_or(Vec3::Y);
+            let color = vec3(0.5, 0.62, 0.6) * random.between(0.6, 1.1);
+            kit.sheet(Surface::Leaves, [1, 1], |at| {
+                let position = middle + (along.cross(normal) * (at.x - 0.5) + along * (at.y - 0.5)) * size_m;
+                Vertex { position, normal, uv: vec2(at.x, 1.0 - at.y), color }
+            });
+        }
     }
 
     fn rubble(&self, kit: &mut Kit, random: &mut Random) {

@@ -80,7 +80,7 @@ impl Surface {
             Self::Plaster => (&tiles::PLASTER, 0.95),
             Self::Boards => (&tiles::BOARDS, 0.85),
             Self::Beams => (&tiles::BEAMS, 0.85),
-            Self::Shingles => (&tiles::SHINGLES, 0.75),
+            Self::Shingles => (&tiles::SHINGLES, 0.9),
             Self::Gravel => (&tiles::GRAVEL, 0.95),
             _ => return None,
         })

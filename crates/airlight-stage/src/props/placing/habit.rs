@@ -42,6 +42,7 @@ impl Habit {
                 shapes: 6,
                 is_solid: true,
                 steepest_deg: 50.0,
+                room: [0.8; 2],
                 lean: 1.0,
                 tilt: 0.3,
                 variety: [0.7, 0.1],

@@ -36,7 +36,7 @@ pub(in crate::props) static BOUGH: LazyLock<Image> = LazyLock::new(|| {
 
 /// A twig with needles, paler toward its young end.
 fn shoot(canvas: &mut Canvas, from: Vec2, to: Vec2, random: &mut Random) {
-    let (old, young, light) = (vec3(0.03, 0.058, 0.028), vec3(0.075, 0.125, 0.04), random.between(0.7, 1.25));
+    let (old, young, light) = (vec3(0.036, 0.068, 0.03), vec3(0.085, 0.14, 0.045), random.between(0.7, 1.25));
     let (way, needles) = ((to - from).normalize(), from.distance(to) as usize);
     canvas.stroke(from, to, old * light, |_| 1.4);
     for needle in 0..needles {
@@ -73,19 +73,19 @@ pub(in crate::props) static SPRAY: LazyLock<Image> = LazyLock::new(|| {
 /// Two tufts side by side: plain blades, and then blades with seed heads and flowers.
 pub(in crate::props) static GRASS: LazyLock<Image> = LazyLock::new(|| {
     let (mut canvas, mut random) = (Canvas::new(1024, 256), Random::new(3));
-    for blade in 0..440 {
+    for blade in 0..170 {
         let (is_wild, across) = (blade % 2 == 1, 0.5 * (random.within(1.0) + random.within(1.0)));
-        let is_stalk = is_wild && random.chance(0.13);
+        let is_stalk = is_wild && random.chance(0.22);
         let tallest = if is_wild { 170.0 } else { 240.0 } * (1.0 - 0.5 * across * across);
         let length = if is_stalk { random.between(150.0, 230.0) } else { tallest * random.between(0.3, 1.0) };
         let straw = vec3(0.27, 0.24, 0.1);
         let green = vec3(0.07, 0.135, 0.03).lerp(vec3(0.135, 0.19, 0.045), random.between(0.0, 1.0));
         let color = if random.chance(0.1) { straw } else { green };
-        let mut at = vec2(if is_wild { 768.0 } else { 256.0 } + 190.0 * across, 256.0);
+        let mut at = vec2(if is_wild { 768.0 } else { 256.0 } + 225.0 * across, 256.0);
         let (mut lean, bend) = (random.within(0.22), random.within(if is_stalk { 0.06 } else { 0.2 }));
         for piece in 0..6 {
             let (next, grown) = (at + upward(lean) * length / 6.0, |share: f32| (piece as f32 + share) / 6.0);
-            let radius = |share| if is_stalk { 0.7 } else { 0.3 + 1.7 * (1.0 - grown(share).powi(2)) };
+            let radius = |share| if is_stalk { 0.9 } else { 0.4 + 2.1 * (1.0 - grown(share).powi(2)) };
             canvas.stroke(at, next, color.lerp(straw, 0.3 * grown(0.0).powi(2)), radius);
             (at, lean) = (next, lean + bend);
         }

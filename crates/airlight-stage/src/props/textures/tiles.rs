@@ -25,8 +25,9 @@ pub(in crate::props) static ROCK: Tile = LazyLock::new(|| {
     paint(512, Surface::Rock.period_m(), |at, noise| {
         let (relief, grit) = (noise.ridged(at, 4, 6, 0.55), noise.fork(20).fractal(at, 64, 2, 0.8));
         let lichen = smoothstep(0.45, 0.6, noise.fork(21).fractal(at, 8, 4, 0.75));
-        let stone = vec3(0.24, 0.235, 0.22) * (1.0 + 0.25 * relief + 0.18 * grit + 0.2 * noise.fork(22).smooth(at, 4));
-        (stone.lerp(vec3(0.36, 0.38, 0.29), 0.6 * lichen).extend(1.0), 0.035 * relief + 0.002 * grit)
+        let stone =
+            vec3(0.185, 0.175, 0.155) * (1.0 + 0.35 * relief + 0.25 * grit + 0.3 * noise.fork(22).smooth(at, 4));
+        (stone.lerp(vec3(0.28, 0.29, 0.19), 0.6 * lichen).extend(1.0), 0.02 * relief + 0.002 * grit)
     })
 });
 
@@ -61,7 +62,7 @@ pub(in crate::props) static SHINGLES: Tile = LazyLock::new(|| {
         let tile = course(noise, at + 0.002 * noise.warp(at, 8), [15, 12]);
         let exposed = smoothstep(0.0, 0.003, tile.edge.x) * (0.25 + 0.75 * smoothstep(0.05, 0.3, tile.down));
         let moss = smoothstep(0.2, 1.0, noise.fork(5).fractal(at, 4, 5, 0.7));
-        let color = Vec3::splat(0.42 + 0.36 * tile.luck).lerp(vec3(0.3, 0.42, 0.25), 0.6 * moss);
+        let color = Vec3::splat(0.26 + 0.46 * tile.luck).lerp(vec3(0.2, 0.32, 0.15), 0.7 * moss);
         ((color * (0.3 + 0.7 * exposed)).extend(1.0), 0.02 * tile.down + 0.004 * exposed + 0.005 * tile.luck)
     })
 });
@@ -72,7 +73,7 @@ pub(in crate::props) static GRAVEL: Tile = LazyLock::new(|| {
         let (stones, patches) = (noise.fractal(at, 64, 3, 0.9), noise.fork(7).fractal(at, 8, 4, 0.7));
         let aside = (2.0 * at.x - 1.0).abs();
         let track = 1.0 - smoothstep(0.05, 0.3, (aside - 0.38 + 0.06 * grain(noise.fork(8), at, 16, 2)).abs());
-        let color = vec3(0.15, 0.125, 0.09).lerp(vec3(0.25, 0.22, 0.175), (0.75 * track + 0.25 * patches).max(0.0));
+        let color = vec3(0.11, 0.09, 0.062).lerp(vec3(0.21, 0.18, 0.135), (0.75 * track + 0.25 * patches).max(0.0));
         let weeds = smoothstep(0.5, 0.9, 0.55 * (1.0 - track) + 0.3 * patches + 0.2 * stones);
         let color = color.lerp(vec3(0.07, 0.095, 0.035), 0.8 * weeds) * (1.0 + (0.35 - 0.18 * track) * stones);
         let cover = 1.0 - smoothstep(0.7, 1.0, aside + 0.1 * patches + 0.06 * stones);
