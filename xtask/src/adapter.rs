@@ -4,7 +4,8 @@ use std::path::Path;
 use std::process::Command;
 use std::{env, fs};
 
-use crate::command::{Result, run};
+use crate::apt;
+use crate::command::Result;
 
 const DEBIAN_PACKAGE: &str = "mesa-vulkan-drivers";
 
@@ -13,13 +14,11 @@ pub fn provide(airlight: &Path, folder: &Path) -> Result {
     if finds_adapter(airlight, folder)? {
         return Ok(());
     }
-    if !Path::new("/etc/debian_version").exists() {
+    if !apt::is_available() {
         return Err(format!("there is no graphics adapter. {}", advice()));
     }
     eprintln!("There is no graphics adapter. Installing Mesa's software Vulkan driver ({DEBIAN_PACKAGE}).");
-    run(apt_get().arg("update"))
-        .and_then(|()| run(apt_get().args(["install", "--yes", "--no-install-recommends", DEBIAN_PACKAGE])))
-        .map_err(|message| format!("{message}. Install {DEBIAN_PACKAGE} as root, then try again."))?;
+    apt::install(&[DEBIAN_PACKAGE])?;
     if finds_adapter(airlight, folder)? {
         return Ok(());
     }
@@ -42,13 +41,6 @@ fn finds_adapter(airlight: &Path, folder: &Path) -> Result<bool> {
         .map_err(|error| format!("cannot run {}: {error}", airlight.display()))?;
     // With no adapter, the command's message names the package to install.
     Ok(output.status.success() || !String::from_utf8_lossy(&output.stderr).contains(DEBIAN_PACKAGE))
-}
-
-fn apt_get() -> Command {
-    let is_root = Command::new("id").arg("-u").output().is_ok_and(|output| output.stdout.trim_ascii() == b"0");
-    let mut command = Command::new(if is_root { "env" } else { "sudo" });
-    command.args(["DEBIAN_FRONTEND=noninteractive", "apt-get"]);
-    command
 }
 
 fn advice() -> &'static str {

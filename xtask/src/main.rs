@@ -1,7 +1,9 @@
 //! The project's chores, run as `cargo xtask TASK`. Each does all the set-up that a fresh machine needs.
 
 mod adapter;
+mod apt;
 mod command;
+mod display;
 
 use std::env;
 use std::path::{Path, PathBuf};
@@ -15,7 +17,8 @@ Usage: cargo xtask TASK
   demo             Build, and render the morning-mist preset to a PNG
   test [ARGS...]   Run every test; ARGS go to `cargo test`
 
-Where there is no graphics adapter, both first install Mesa's software Vulkan driver.";
+Where there is no graphics adapter, both first install Mesa's software Vulkan driver.
+On Debian and Ubuntu, `test` also installs Xvfb, xdotool and the X11 libraries that its window needs.";
 
 fn main() -> ExitCode {
     let arguments: Vec<String> = env::args().skip(1).collect();
@@ -51,6 +54,7 @@ fn demo() -> Result {
 
 fn test(arguments: &[&str]) -> Result {
     set_up()?;
+    display::provide()?;
     run(cargo().args(["test", "--release", "--workspace"]).args(arguments))
 }
 

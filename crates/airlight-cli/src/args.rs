@@ -1,6 +1,7 @@
 //! The command line.
 
 use crate::{frames::FrameRange, size::Size};
+use airlight_io::ScatterSettings;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use std::path::PathBuf;
 
@@ -28,7 +29,8 @@ Examples:
 const BENCH_EXAMPLES: &str = "\
 Examples:
   airlight bench morning-mist
-  airlight bench morning-mist --size 3840x2160 --animate-fog --json";
+  airlight bench morning-mist --size 3840x2160 --animate-fog --json
+  airlight bench town.toml --instances 10000,100000";
 
 const SUN_EXAMPLES: &str = "\
 Example:
@@ -50,6 +52,9 @@ pub enum Command {
     /// Render a scene to a still or a sequence
     #[command(after_help = RENDER_EXAMPLES)]
     Render(RenderArgs),
+    /// Open a scene in a window, and shape its weather by eye
+    #[command(after_help = "Examples:\n  airlight view morning-mist\n  airlight view house.glb")]
+    View(ViewArgs),
     /// Add a scene's atmosphere to another renderer's picture
     #[command(after_help = APPLY_EXAMPLES)]
     Apply(ApplyArgs),
@@ -87,6 +92,18 @@ pub struct RenderArgs {
     pub output: OutputArgs,
     #[command(flatten)]
     pub overrides: OverrideArgs,
+}
+
+#[derive(Args)]
+pub struct ViewArgs {
+    /// A scene file, the name of a preset, or a model, terrain or volume to start a scene with
+    pub scene: PathBuf,
+    /// The window's width and height [default: 1440x860]
+    #[arg(long, value_name = "WxH")]
+    pub size: Option<Size>,
+    /// The quality to draw at, in place of the scene's; it is not saved
+    #[arg(long, value_name = "LEVEL", value_parser = ["low", "medium", "high", "ultra"])]
+    pub quality: Option<String>,
 }
 
 #[derive(Args)]
@@ -136,6 +153,9 @@ pub struct BenchArgs {
     /// Time the blended draw in place of the compute composite
     #[arg(long)]
     pub blended: bool,
+    /// Scale the scene's scatters to each of these totals, and time each with more and more kinds of culling
+    #[arg(long, value_name = "N,N", value_delimiter = ',', value_parser = clap::value_parser!(u32).range(1..=i64::from(ScatterSettings::MAX_COUNT)))]
+    pub instances: Vec<u32>,
     #[command(flatten)]
     pub overrides: OverrideArgs,
 }

@@ -5,7 +5,7 @@ use anyhow::{Context, Result, bail, ensure};
 use bytemuck::Pod;
 use std::sync::{Arc, OnceLock};
 
-const NO_ADAPTER: &str = if cfg!(target_os = "linux") {
+pub const NO_ADAPTER: &str = if cfg!(target_os = "linux") {
     "no graphics adapter was found. Install your GPU's Vulkan driver or, to render on the CPU, Mesa's: \
      `apt install mesa-vulkan-drivers` (Debian, Ubuntu), `dnf install mesa-vulkan-drivers` (Fedora) or \
      `pacman -S vulkan-swrast` (Arch)"

@@ -37,6 +37,7 @@ fn main() -> ExitCode {
 fn run(cli: &Cli) -> anyhow::Result<()> {
     let report = match &cli.command {
         Command::Render(args) => commands::render::run(args),
+        Command::View(args) => commands::view::run(args),
         Command::Apply(args) => commands::apply::run(args),
         Command::Bench(args) => commands::bench::run(args),
         Command::Bake(args) => commands::bake::run(args),

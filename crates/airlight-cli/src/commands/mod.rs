@@ -7,3 +7,4 @@ pub mod inspect;
 pub mod presets;
 pub mod render;
 pub mod sun;
+pub mod view;

@@ -1,0 +1,36 @@
+//! `airlight view`
+
+use crate::{args::ViewArgs, files, gpu, presets, report::Report};
+use airlight::QualityLevel;
+use airlight_viewer::{Error, Host, Options, Preset};
+use anyhow::{Result, bail, ensure};
+use std::{io, path::Path};
+
+/// The largest texture that every GPU can draw to.
+const MAX_SIDE: u32 = 8192;
+
+pub fn run(args: &ViewArgs) -> Result<Report> {
+    let scene = &args.scene;
+    let exists = scene.exists() || scene.to_str().and_then(presets::find).is_some();
+    ensure!(exists, "{} is neither a file nor a preset ({})", scene.display(), presets::names());
+
+    let mut options = Options::default();
+    options.size = args.size.map_or(options.size, |size| size.0);
+    ensure!(options.size.iter().all(|side| *side <= MAX_SIDE), "a window may be up to {MAX_SIDE} pixels a side");
+    options.quality = args.quality.as_deref().map(|level| match level {
+        "low" => QualityLevel::Low,
+        "medium" => QualityLevel::Medium,
+        "ultra" => QualityLevel::Ultra,
+        _ => QualityLevel::High,
+    });
+    let presets = presets::ALL.iter().map(|preset| Preset::new(preset.name, preset.summary(), preset.toml)).collect();
+    match airlight_viewer::run(scene, Host::new(files::read_unnamed, replace, presets), &options) {
+        Err(Error::NoAdapter) => bail!(gpu::NO_ADAPTER),
+        outcome => outcome?,
+    }
+    Ok(Report { text: String::new(), json: serde_json::json!({}) })
+}
+
+fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    files::replace(path, bytes).map_err(|error| io::Error::other(format!("{error:#}")))
+}

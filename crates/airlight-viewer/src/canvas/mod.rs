@@ -1,0 +1,178 @@
+//! Draws moments into a texture for the window to show, and stops once the picture has settled.
+
+mod data_view;
+mod profile;
+
+pub use profile::Profile;
+
+use crate::{Error, simulation::Moment};
+use airlight::{Quality, QualityLevel};
+use airlight_io::{AntiAliasing, CameraSettings, Picture, Scene};
+use airlight_stage::{Frame, HdrFormat, Output, Stage};
+use data_view::DataView;
+use std::sync::Arc;
+use wgpu::TextureUsages as Usages;
+
+/// Frames drawn after a change. The library spreads a small change of the air over several.
+const SETTLING_FRAMES: [u32; 2] = [8, 64];
+
+/// How a moment is looked at.
+#[derive(Clone, PartialEq)]
+pub struct View {
+    pub camera: CameraSettings,
+    pub size: [u32; 2],
+    pub output: Output,
+    /// In place of the scene's.
+    pub quality: Option<QualityLevel>,
+}
+
+pub struct Canvas {
+    device: wgpu::Device,
+    queue: wgpu::Queue,
+    pub stage: Stage,
+    pub profile: Profile,
+    data_view: DataView,
+    /// In sRGB codes.
+    pub texture: wgpu::Texture,
+    last: Option<(Arc<Scene>, f64, View)>,
+    cuts: u64,
+    frames_unchanged: u32,
+    /// Why the last frame was refused.
+    pub problem: Option<String>,
+}
+
+impl Canvas {
+    pub fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Result<Self, airlight_stage::Error> {
+        Ok(Self {
+            device: device.clone(),
+            queue: queue.clone(),
+            stage: Stage::new(device)?,
+            profile: Profile::new(device),
+            data_view: DataView::new(device),
+            texture: display_texture(device, [1, 1]),
+            last: None,
+            cuts: 0,
+            frames_unchanged: 0,
+            problem: None,
+        })
+    }
+
+    pub fn is_settled(&self) -> bool {
+        let [least, most] = SETTLING_FRAMES;
+        self.problem.is_some() || self.frames_unchanged >= if self.stage.is_settled() { least } else { most }
+    }
+
+    pub fn is_blank(&self) -> bool {
+        self.frames_unchanged == 0
+    }
+
+    /// Draws at least the frames that follow a change, even if there is none.
+    pub fn refresh(&mut self) {
+        self.last = None;
+    }
+
+    pub fn shows(&self, moment: &Moment, view: &View) -> bool {
+        self.last.as_ref().is_some_and(|(scene, time_s, last_view)| {
+            Arc::ptr_eq(scene, &moment.scene) && *time_s == moment.time_s && last_view == view
+        })
+    }
+
+    /// Submits a frame, unless it would be no better than the last.
+    pub fn draw(&mut self, moment: &Moment, view: &View) {
+        let is_unchanged = self.shows(moment, view);
+        if is_unchanged && self.is_settled() {
+            return;
+        }
+        self.frames_unchanged = if is_unchanged { self.frames_unchanged + 1 } else { 1 };
+        self.last = Some((moment.scene.clone(), moment.time_s, view.clone()));
+        if std::mem::replace(&mut self.cuts, moment.cuts) != moment.cuts {
+            self.stage.cut();
+        }
+        if [self.texture.width(), self.texture.height()] != view.size {
+            self.texture = display_texture(&self.device, view.size);
+        }
+        let mut encoder = self.device.create_command_encoder(&Default::default());
+        let is_timed = self.profile.begin(&mut self.stage, &self.queue);
+        self.problem = self.record(&mut encoder, moment, view).err().map(|error| error.to_string());
+        if is_timed {
+            self.profile.end(&mut self.stage, &mut encoder);
+        }
+        self.queue.submit([encoder.finish()]);
+    }
+
+    fn record(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        Moment { scene, scenery, time_s, .. }: &Moment,
+        view: &View,
+    ) -> Result<(), airlight_stage::Error> {
+        let environment = &scene.environment;
+        let camera = view.camera.camera(&environment.space, f64::from(view.size[0]) / f64::from(view.size[1]));
+        let pre_exposure = environment.pre_exposure(camera.position);
+        let camera = camera.with_pre_exposure(pre_exposure);
+        let mut settings = scene.stage.clone();
+        settings.anti_aliasing.get_or_insert(AntiAliasing::Temporal);
+        let frame = Frame::new(environment, &camera, view.size)
+            .with_time(*time_s)
+            .with_quality(view.quality.map_or_else(|| scene.quality.clone(), Quality::new))
+            .with_settings(settings)
+            .with_format(if view.output == Output::Depth { HdrFormat::Full } else { HdrFormat::Half })
+            .with_output(view.output);
+
+        self.stage.set_scenery(&self.queue, scenery)?;
+        let result = self.stage.render(encoder, &frame)?;
+        if view.output.is_light() {
+            return self.stage.post(encoder, &result, &self.texture, &scene.post.clone().unwrap_or_default());
+        }
+        self.data_view.record(&self.device, encoder, view.output, &result, &self.texture);
+        Ok(())
+    }
+
+    /// The picture as a PNG file. This waits for the GPU.
+    pub fn to_png(&self) -> Result<Vec<u8>, Error> {
+        let size = [self.texture.width(), self.texture.height()].map(|side| side as usize);
+        Picture::new(size, Vec::new()).to_png_with_codes(&self.codes()?).map_err(failure)
+    }
+
+    pub fn codes(&self) -> Result<Vec<[u8; 4]>, Error> {
+        let (width, height) = (self.texture.width(), self.texture.height());
+        let row_bytes = (4 * width).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+        let buffer = self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: Some("screenshot"),
+            size: u64::from(row_bytes) * u64::from(height),
+            usage: wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ,
+            mapped_at_creation: false,
+        });
+        let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(row_bytes), rows_per_image: None };
+        let target = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout };
+        let mut encoder = self.device.create_command_encoder(&Default::default());
+        encoder.copy_texture_to_buffer(self.texture.as_image_copy(), target, self.texture.size());
+        // A failure to map shows when the range is asked for.
+        encoder.map_buffer_on_submit(&buffer, wgpu::MapMode::Read, .., drop);
+        self.queue.submit([encoder.finish()]);
+        self.device.poll(wgpu::PollType::wait_indefinitely()).map_err(failure)?;
+        let bytes = buffer.get_mapped_range(..).map_err(failure)?;
+        Ok(bytes
+            .chunks_exact(row_bytes as usize)
+            .flat_map(|row| &row.as_chunks().0[..width as usize])
+            .copied()
+            .collect())
+    }
+}
+
+fn failure(error: impl ToString) -> Error {
+    Error::Window(error.to_string())
+}
+
+fn display_texture(device: &wgpu::Device, [width, height]: [u32; 2]) -> wgpu::Texture {
+    device.create_texture(&wgpu::TextureDescriptor {
+        label: Some("picture"),
+        size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format: wgpu::TextureFormat::Rgba8Unorm,
+        usage: Usages::TEXTURE_BINDING | Usages::STORAGE_BINDING | Usages::COPY_SRC,
+        view_formats: &[],
+    })
+}

@@ -1,0 +1,213 @@
+//! A control for every key of a scene file, as data. A new setting needs one row in its table, and nothing else.
+
+mod air;
+mod clouds;
+mod lights;
+mod picture;
+mod scenery;
+#[cfg(test)]
+pub mod tests;
+
+use crate::{document::Document, key};
+use toml::Value;
+
+/// The tabs of the settings panel.
+pub const GROUPS: &[(&str, &[Table])] = &[
+    ("Light", lights::TABLES),
+    ("Air", air::TABLES),
+    ("Clouds", clouds::TABLES),
+    ("Scenery", scenery::TABLES),
+    ("Picture", picture::TABLES),
+];
+
+/// Two forms of one setting. Giving either removes the other.
+const RIVALS: [[&str; 2]; 2] = [["fog.visibility", "fog.extinction"], ["camera.fov", "camera.focal_length"]];
+
+/// Keys from which others follow, so that those must not be given too.
+const GOVERNORS: [(&str, &[&str]); 2] = [
+    ("camera.transform", &["camera.position", "camera.azimuth", "camera.pitch", "camera.roll"]),
+    (
+        "place",
+        &[
+            "sun.azimuth",
+            "sun.elevation",
+            "moon.azimuth",
+            "moon.elevation",
+            "moon.phase_angle",
+            "stars.latitude",
+            "stars.sidereal_angle",
+        ],
+    ),
+];
+
+const XYZ: &[&str] = &["x", "y", "z"];
+const EAST_NORTH: &[&str] = &["east", "north"];
+const FRACTION: Span = Span::new(0.0, 1.0);
+const BEARING: Span = Span::new(-1e6, 1e6).slider(0.0, 360.0);
+const TILT: Span = Span::new(-1e6, 1e6).slider(-180.0, 180.0);
+const ELEVATION: Span = Span::new(-90.0, 90.0);
+const ASYMMETRY: Span = Span::new(-0.95, 0.98);
+const COORDINATE: Span = Span::new(-1e12, 1e12).slider(-1e3, 1e3);
+const SEED: Kind = Kind::Whole(Span::new(0.0, u32::MAX as f64).slider(0.0, 50.0));
+
+/// A table of a scene file.
+pub struct Table {
+    pub name: &'static str,
+    pub title: &'static str,
+    pub form: Form,
+    pub controls: &'static [Control],
+    pub tables: &'static [Table],
+}
+
+#[derive(Clone, Copy)]
+pub enum Form {
+    /// Leaving it out gives the defaults.
+    Always,
+    /// Leaving it out turns the thing off. It is turned on with these keys, as an inline table.
+    Optional { starter: &'static str },
+    /// A list of tables, each of which starts likewise.
+    List { most: usize, starter: &'static str },
+}
+
+pub struct Control {
+    pub name: &'static str,
+    pub unit: &'static str,
+    pub kind: Kind,
+    pub help: &'static str,
+    /// For a key with no fixed default, the TOML value at which its control starts.
+    pub start: Option<&'static str>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Kind {
+    Number(Span),
+    Whole(Span),
+    /// With a name for each component.
+    Vector(&'static [&'static str], Span),
+    /// Linear red, green and blue.
+    Color(Span),
+    Flag,
+    Words(&'static [&'static str]),
+    Text,
+    /// A file, relative to the scene.
+    Path,
+    /// A scene file, or a preset.
+    Scene,
+    /// Typed as it is written in the file.
+    Literal,
+}
+
+/// What a number may be, and the part of that which its slider covers.
+#[derive(Clone, Copy)]
+pub struct Span {
+    pub limits: [f64; 2],
+    pub slider: [f64; 2],
+    pub is_logarithmic: bool,
+}
+
+impl Span {
+    pub const fn new(least: f64, most: f64) -> Self {
+        Self { limits: [least, most], slider: [least, most], is_logarithmic: false }
+    }
+
+    const fn slider(self, least: f64, most: f64) -> Self {
+        Self { slider: [least, most], ..self }
+    }
+
+    const fn log(self, least: f64, most: f64) -> Self {
+        Self { slider: [least, most], is_logarithmic: true, ..self }
+    }
+}
+
+impl Kind {
+    pub fn span(self) -> Option<Span> {
+        match self {
+            Self::Number(span) | Self::Whole(span) | Self::Vector(_, span) | Self::Color(span) => Some(span),
+            _ => None,
+        }
+    }
+}
+
+const fn table(name: &'static str, title: &'static str, controls: &'static [Control]) -> Table {
+    Table { name, title, form: Form::Always, controls, tables: &[] }
+}
+
+impl Table {
+    const fn optional(self, starter: &'static str) -> Self {
+        Self { form: Form::Optional { starter }, ..self }
+    }
+
+    const fn list(self, most: usize, starter: &'static str) -> Self {
+        Self { form: Form::List { most, starter }, ..self }
+    }
+
+    const fn with(self, tables: &'static [Table]) -> Self {
+        Self { tables, ..self }
+    }
+}
+
+const fn control(name: &'static str, unit: &'static str, kind: Kind, help: &'static str) -> Control {
+    Control { name, unit, kind, help, start: None }
+}
+
+const fn number(name: &'static str, unit: &'static str, span: Span, help: &'static str) -> Control {
+    control(name, unit, Kind::Number(span), help)
+}
+
+const fn flag(name: &'static str, help: &'static str) -> Control {
+    control(name, "", Kind::Flag, help)
+}
+
+const fn words(name: &'static str, words: &'static [&'static str], help: &'static str) -> Control {
+    control(name, "", Kind::Words(words), help)
+}
+
+const NAME: Control = control("name", "", Kind::Text, "For overrides, and for pairing in a blend.");
+const YAW: Control = number("yaw", "°", BEARING, "Turns it clockwise seen from above, after roll and pitch.");
+const PITCH: Control = number("pitch", "°", TILT, "Raises its north end.");
+const ROLL: Control = number("roll", "°", TILT, "Lowers its east side.");
+
+impl Control {
+    const fn starting(self, start: &'static str) -> Self {
+        Self { start: Some(start), ..self }
+    }
+
+    pub fn start_value(&self) -> Option<Value> {
+        self.start?.parse().ok()
+    }
+}
+
+pub fn all_tables() -> impl Iterator<Item = &'static Table> {
+    GROUPS.iter().flat_map(|(_, tables)| *tables)
+}
+
+/// The keys that cannot be given beside `key`.
+pub fn displaced_by(key: &str) -> impl Iterator<Item = &'static str> {
+    let rivals =
+        RIVALS.into_iter().filter(move |pair| pair.contains(&key)).flatten().filter(move |rival| *rival != key);
+    rivals.chain(GOVERNORS.into_iter().filter(move |(name, _)| *name == key).flat_map(|(_, keys)| keys).copied())
+}
+
+/// The key that the document gives in place of `key`, and from which it follows.
+pub fn governor(document: &Document, key: &str) -> Option<&'static str> {
+    GOVERNORS.into_iter().find(|(name, keys)| keys.contains(&key) && document.get(name).is_some()).map(|(name, _)| name)
+}
+
+/// The keys at which the document names other files.
+pub fn file_keys(document: &Document) -> Vec<String> {
+    fn within(document: &Document, parent: &str, table: &Table, keys: &mut Vec<String>) {
+        let key = key::join(parent, table.name);
+        let entries = match table.form {
+            Form::List { .. } => (0..document.count(&key)).map(|index| key::join(&key, index)).collect(),
+            _ => vec![key],
+        };
+        for entry in entries {
+            let files = table.controls.iter().filter(|control| matches!(control.kind, Kind::Path | Kind::Scene));
+            keys.extend(files.map(|control| key::join(&entry, control.name)).filter(|key| document.get(key).is_some()));
+            table.tables.iter().for_each(|table| within(document, &entry, table, keys));
+        }
+    }
+    let mut keys = Vec::new();
+    all_tables().for_each(|table| within(document, "", table, &mut keys));
+    keys
+}

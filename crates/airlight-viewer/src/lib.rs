@@ -1,0 +1,23 @@
+//! The window of `airlight view`: open a scene, and shape its weather by eye.
+//!
+//! The scene file's text is the only state that is edited. Controls, dropped files, presets and undo all change that
+//! text; the simulation turns it into snapshots; and the canvas draws those through `airlight-stage`.
+#![warn(missing_docs)]
+
+mod canvas;
+mod controls;
+mod daylight;
+mod document;
+mod error;
+mod host;
+mod key;
+mod rig;
+mod session;
+mod simulation;
+mod ui;
+mod watcher;
+mod window;
+
+pub use error::Error;
+pub use host::{Host, Preset, ReadFile, ReplaceFile};
+pub use window::{Options, run};

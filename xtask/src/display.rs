@@ -1,0 +1,32 @@
+//! Sees to it that the viewer's window can be opened and driven on a virtual display.
+
+use std::env;
+
+use crate::apt;
+use crate::command::Result;
+
+/// Each with its Debian package.
+const PROGRAMS: [(&str, &str); 2] = [("Xvfb", "xvfb"), ("xdotool", "xdotool")];
+/// What a window loads when it opens.
+const DEBIAN_LIBRARIES: [&str; 4] = ["libx11-xcb1", "libxcursor1", "libxi6", "libxkbcommon-x11-0"];
+
+pub fn provide() -> Result {
+    if !cfg!(target_os = "linux") {
+        return Ok(());
+    }
+    let folders: Vec<_> = env::split_paths(&env::var_os("PATH").unwrap_or_default()).collect();
+    let missing = PROGRAMS.into_iter().filter(|(name, _)| !folders.iter().any(|folder| folder.join(name).is_file()));
+    let (programs, mut packages): (Vec<_>, Vec<_>) = missing.unzip();
+    if !apt::is_available() {
+        if !programs.is_empty() {
+            eprintln!("warning: the viewer's window test will fail until you install {}.", programs.join(" and "));
+        }
+        return Ok(());
+    }
+    packages.extend(DEBIAN_LIBRARIES.into_iter().filter(|package| !apt::is_installed(package)));
+    if packages.is_empty() {
+        return Ok(());
+    }
+    eprintln!("The viewer's window test needs a virtual display. Installing {}.", packages.join(", "));
+    apt::install(&packages)
+}
