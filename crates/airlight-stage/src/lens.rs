@@ -37,7 +37,8 @@ pub(crate) struct Sight<'a> {
 impl<'a> Sight<'a> {
     pub fn new(recorder: &Recorder, frame: Frame<'a>, viewpoint: Viewpoint) -> Self {
         use Output::{Albedo, Cascades, Color, Depth, Normals, Occlusion};
-        let shown = [Color, Depth, Normals, Albedo, Cascades, Occlusion].iter().position(|shown| *shown == frame.output);
+        let shown =
+            [Color, Depth, Normals, Albedo, Cascades, Occlusion].iter().position(|shown| *shown == frame.output);
         let lens = Lens {
             ray_origin: viewpoint.ray_origin.into(),
             ray_step: viewpoint.ray_step.into(),

@@ -37,7 +37,8 @@ impl Targets {
     }
 
     pub fn suit(&self, frame: &Frame) -> bool {
-        [self.opaque.width(), self.opaque.height()] == frame.size && self.opaque.format() == frame.format.texture_format()
+        [self.opaque.width(), self.opaque.height()] == frame.size
+            && self.opaque.format() == frame.format.texture_format()
     }
 
     /// A texture like `opaque` for the pass that reads `source` to write.

@@ -88,7 +88,12 @@ impl<'a> Group<'a> {
     }
 
     fn add(mut self, ty: BindingType, resource: Resource<'a>) -> Self {
-        self.layout.push(wgpu::BindGroupLayoutEntry { binding: self.next, visibility: self.visibility, ty, count: None });
+        self.layout.push(wgpu::BindGroupLayoutEntry {
+            binding: self.next,
+            visibility: self.visibility,
+            ty,
+            count: None,
+        });
         self.resources.push(resource);
         self.next += 1;
         self
@@ -97,5 +102,6 @@ impl<'a> Group<'a> {
 
 pub(crate) fn pipeline_layout(device: &wgpu::Device, groups: &[Option<&Bound>]) -> wgpu::PipelineLayout {
     let layouts: Vec<_> = groups.iter().map(|bound| bound.map(|bound| &bound.layout)).collect();
-    device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor { bind_group_layouts: &layouts, ..Default::default() })
+    device
+        .create_pipeline_layout(&wgpu::PipelineLayoutDescriptor { bind_group_layouts: &layouts, ..Default::default() })
 }

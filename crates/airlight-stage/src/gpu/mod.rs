@@ -55,7 +55,12 @@ impl Recorder<'_> {
         clear: wgpu::Color,
         z_buffer: Option<&wgpu::TextureView>,
     ) -> wgpu::RenderPass<'_> {
-        self.raster_pass(name, std::slice::from_ref(target), clear, z_buffer.map(|view| (view, wgpu::LoadOp::Clear(0.0))))
+        self.raster_pass(
+            name,
+            std::slice::from_ref(target),
+            clear,
+            z_buffer.map(|view| (view, wgpu::LoadOp::Clear(0.0))),
+        )
     }
 
     /// Begins a pass that clears all of `targets`.

@@ -62,6 +62,19 @@ impl Maps {
         Self { layout, textures, sampler }
     }
 
+    /// Changes only the finest level, since props are lost from sight where the next is used.
+    pub fn clear_forest(&self, queue: &wgpu::Queue, chart: &Chart, cleared: &[bool]) {
+        let [_, (_, growth), ..] = &chart.0;
+        let mut growth = growth[0].clone();
+        growth
+            .iter_mut()
+            .step_by(4)
+            .zip(cleared)
+            .filter(|(_, cleared)| **cleared)
+            .for_each(|(forest, _)| *forest = f16::ZERO);
+        gpu::upload(queue, &self.textures[2], 0, bytemuck::cast_slice(&growth));
+    }
+
     pub fn bind(&self, device: &wgpu::Device, uniform: &wgpu::Buffer) -> wgpu::BindGroup {
         let views = self.textures.each_ref().map(|texture| gpu::layer_view(texture, 0));
         let mut resources = vec![uniform.as_entire_binding(), BindingResource::Sampler(&self.sampler)];

@@ -3,6 +3,7 @@
 //! Rasterising writes only a depth and a tag for each pixel. One compute pass then finds the material and the light,
 //! so each pixel is shaded once, and panoramas and flat pictures share all of it.
 
+pub(crate) mod clearings;
 mod maps;
 mod patches;
 mod raster;
@@ -47,6 +48,7 @@ pub(crate) struct Land {
     shadows: Shadows,
     raster: Raster,
     kernels: Kernels,
+    cleared: Option<Arc<[bool]>>,
 }
 
 /// The land as one frame has rasterised it.
@@ -78,6 +80,7 @@ impl Land {
             shadows: Shadows::new(device, &maps.layout, &survey.layout),
             raster: Raster::new(device, &maps.layout),
             kernels: Kernels::default(),
+            cleared: None,
             layout: survey.layout.clone(),
             maps,
         })
@@ -85,6 +88,14 @@ impl Land {
 
     pub fn is_of(&self, survey: &Survey) -> bool {
         Arc::ptr_eq(&self.layout, &survey.layout)
+    }
+
+    /// Takes the forest off the `cleared` samples, and gives it back to all others.
+    pub fn clear(&mut self, queue: &wgpu::Queue, survey: &Survey, cleared: Option<&Arc<[bool]>>) {
+        if self.cleared.as_ref().map(Arc::as_ptr) != cleared.map(Arc::as_ptr) {
+            self.maps.clear_forest(queue, &survey.chart, cleared.map_or(&[], |cleared| cleared));
+            self.cleared = cleared.cloned();
+        }
     }
 
     pub fn reset(&mut self) {
@@ -132,7 +143,8 @@ impl Land {
         let group = Group::new(ShaderStages::COMPUTE | ShaderStages::FRAGMENT).uniform(&drawn.uniform);
         let group = group.sampler(wgpu::SamplerBindingType::Filtering, &self.maps.sampler);
         let group = group.texture(EXACT, &self.maps.textures[0]);
-        let with_map = |group, &at: &usize| Group::skip_to(group, 2 + at as u32).texture(FILTERED, &self.maps.textures[at]);
+        let with_map =
+            |group, &at: &usize| Group::skip_to(group, 2 + at as u32).texture(FILTERED, &self.maps.textures[at]);
         let group = maps.iter().fold(group, with_map).skip_to(7);
         group.uniform(&drawn.sweeps).array(FILTERED, &self.shadows.texture).bind(device)
     }

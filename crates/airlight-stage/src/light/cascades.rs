@@ -39,7 +39,13 @@ pub(super) struct Fit {
 
 impl Fit {
     /// For casters within `bounds_m`, and maps of `texels` a side.
-    pub fn new(view: &Viewpoint, toward_light: DVec3, bounds_m: [DVec3; 2], texels: u32, distance_m: Option<f32>) -> Self {
+    pub fn new(
+        view: &Viewpoint,
+        toward_light: DVec3,
+        bounds_m: [DVec3; 2],
+        texels: u32,
+        distance_m: Option<f32>,
+    ) -> Self {
         let z = toward_light.normalize();
         let x = DVec3::Y.cross(z).normalize_or(DVec3::X);
         let terrain_from_light = DMat3::from_cols(x, z.cross(x), z);
@@ -99,14 +105,20 @@ fn sphere_around(view: &Viewpoint, depths_m: [f64; 2]) -> (DVec3, f64) {
     if view.is_panorama() {
         return all_round;
     }
-    let point = |x, y, depth_m: f64| (view.ray_origin.as_dmat3() + view.ray_step.as_dmat3() * depth_m) * DVec3::new(x, y, 1.0);
+    let point =
+        |x, y, depth_m: f64| (view.ray_origin.as_dmat3() + view.ray_step.as_dmat3() * depth_m) * DVec3::new(x, y, 1.0);
     let corners = |depth_m| [[-1.0, -1.0], [-1.0, 1.0], [1.0, -1.0], [1.0, 1.0]].map(|[x, y]| point(x, y, depth_m));
-    let farthest_m = |from: DVec3, depth_m| corners(depth_m).map(|corner| corner.distance(from)).into_iter().fold(0.0, f64::max);
+    let farthest_m =
+        |from: DVec3, depth_m| corners(depth_m).map(|corner| corner.distance(from)).into_iter().fold(0.0, f64::max);
     let [near, far] = depths_m.map(|depth_m| depth_m.powi(2) + farthest_m(point(0.0, 0.0, depth_m), depth_m).powi(2));
     let center = point(0.0, 0.0, (0.5 * (far - near) / (depths_m[1] - depths_m[0])).min(depths_m[1]));
     let radius_m = farthest_m(center, depths_m[0]).max(farthest_m(center, depths_m[1]));
     // A very wide lens is better served like a panorama.
-    if !view.is_orthographic() && radius_m > 2.0 * depths_m[1] { all_round } else { (view.position_m + center, radius_m) }
+    if !view.is_orthographic() && radius_m > 2.0 * depths_m[1] {
+        all_round
+    } else {
+        (view.position_m + center, radius_m)
+    }
 }
 
 /// To a power of `base`, so that rounding errors and small changes leave it alone.

@@ -38,7 +38,8 @@ twin! {
 pub(crate) fn choose(recorder: &Recorder, sight: &Sight, models: &Models) -> (wgpu::Buffer, u64) {
     let (view, troupes) = (&sight.viewpoint, models.troupes());
     let all = troupes.iter().flat_map(|troupe| &troupe.cast.lamps).map(|lamp| Lamp::new(lamp, sight));
-    let may_show = |lamp: &Lamp| lamp.reach().is_none_or(|[low, high]| view.faces.iter().any(|face| face.may_see(low, high)));
+    let may_show =
+        |lamp: &Lamp| lamp.reach().is_none_or(|[low, high]| view.faces.iter().any(|face| face.may_see(low, high)));
     let mut chosen: Vec<_> = all.filter(may_show).collect();
     if chosen.len() > MAX_LAMPS {
         let left_out = chosen.select_nth_unstable_by(MAX_LAMPS, |a, b| b.weight().total_cmp(&a.weight())).1.weight();
@@ -70,8 +71,13 @@ impl Lamp {
         };
         Self {
             offset: (lamp.position_m - sight.viewpoint.position_m).as_vec3(),
-            per_range_m: if light.kind == LightKind::Directional { -1.0 } else { light.range_m.map_or(0.0, f32::recip) },
-            intensity: (Vec3::from(light.color) * light.intensity * sight.frame.exposed_per_lux()).min(Vec3::splat(1e25)),
+            per_range_m: if light.kind == LightKind::Directional {
+                -1.0
+            } else {
+                light.range_m.map_or(0.0, f32::recip)
+            },
+            intensity: (Vec3::from(light.color) * light.intensity * sight.frame.exposed_per_lux())
+                .min(Vec3::splat(1e25)),
             cone_scale,
             direction: lamp.direction,
             cone_shift,

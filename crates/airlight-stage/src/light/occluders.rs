@@ -33,7 +33,9 @@ impl Nearby {
 
 fn around(center_m: DVec3, models: &Models, view: &Viewpoint, space: &Space) -> Vec<Occluder> {
     let reach_m = Occluders::new(&[]).reach() + 0.5 * CELL_M as f32;
-    let judge = |low: Vec3, high: Vec3| if low.max(-high).max_element() > reach_m { Verdict::Outside } else { Verdict::Visible };
+    let judge = |low: Vec3, high: Vec3| {
+        if low.max(-high).max_element() > reach_m { Verdict::Outside } else { Verdict::Visible }
+    };
     let host_from_terrain = view.terrain_from_host.transpose() / space.metres_per_unit as f32;
     let (mut list, mut meshes, mut triangles, mut elements) = (Vec::new(), HashSet::new(), 0, 0);
     // Models come before props, should there be too much.
@@ -42,7 +44,8 @@ fn around(center_m: DVec3, models: &Models, view: &Viewpoint, space: &Space) -> 
             let (instance, item) = (&cast.instances[index as usize], &cast.items[index as usize]);
             let shape = &cast.shapes[item.shape as usize];
             let Some(blocker) = &shape.asset.meshes[shape.mesh].blocker else { return };
-            let (position, axes) = (view.host_position(space, instance.position_m()), host_from_terrain * instance.axes());
+            let (position, axes) =
+                (view.host_position(space, instance.position_m()), host_from_terrain * instance.axes());
             let address = std::ptr::from_ref(blocker);
             let added = if meshes.contains(&address) { 0 } else { blocker.triangles + blocker.vertices };
             let fits = list.len() < Occluder::MAX

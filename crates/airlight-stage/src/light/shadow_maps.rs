@@ -77,7 +77,8 @@ impl ShadowMaps {
             self.fit = Fit::default();
             return 0;
         };
-        let toward_light = view.terrain_from_host * Vec3::from(frame.environment.key_light_direction(frame.camera.position));
+        let toward_light =
+            view.terrain_from_host * Vec3::from(frame.environment.key_light_direction(frame.camera.position));
         let texels = settings.shadow_resolution;
         self.fit = Fit::new(view, toward_light.into(), bounds_m, texels, settings.shadow_distance);
         let (layers, has_moments) = (self.fit.cascades.len() as u32, settings.shadows == ShadowFilter::Variance);
@@ -85,8 +86,8 @@ impl ShadowMaps {
         if !has_room || self.moments.is_some() != has_moments {
             let size = [texels.div_ceil(2), texels.div_ceil(2), layers];
             self.depths = depths(device, texels, layers);
-            self.moments =
-                has_moments.then(|| gpu::texture(device, "moments", size, 1, Format::Rg32Uint, Usages::STORAGE_BINDING));
+            self.moments = has_moments
+                .then(|| gpu::texture(device, "moments", size, 1, Format::Rg32Uint, Usages::STORAGE_BINDING));
             self.reset();
         }
 
@@ -97,11 +98,13 @@ impl ShadowMaps {
                 continue;
             }
             let (face, texel_m) = (cascade.face(), 2.0 * cascade.radius_m / texels as f32);
-            let (light_from_terrain, origin_m) = (Mat3A::from(cascade.terrain_from_light.transpose().as_mat3()), cascade.center_m);
+            let (light_from_terrain, origin_m) =
+                (Mat3A::from(cascade.terrain_from_light.transpose().as_mat3()), cascade.center_m);
             let most_m = Vec3::new(cascade.radius_m, cascade.radius_m, cascade.span_m - cascade.behind_m);
             let least_m = -Vec3::new(cascade.radius_m, cascade.radius_m, cascade.behind_m);
             let judge = |low: Vec3, high: Vec3| {
-                let (middle, half) = (light_from_terrain * low.midpoint(high), light_from_terrain.abs() * (0.5 * (high - low)));
+                let (middle, half) =
+                    (light_from_terrain * low.midpoint(high), light_from_terrain.abs() * (0.5 * (high - low)));
                 let is_outside = (middle - half).cmpgt(most_m).any() || (middle + half).cmplt(least_m).any();
                 if is_outside { Verdict::Outside } else { Verdict::Visible }
             };

@@ -51,12 +51,18 @@ impl List {
     pub fn new(troupes: &[&Troupe], lookout: &Lookout) -> Self {
         let (mut list, mut blended) = (Self::default(), Vec::new());
         for (index, troupe) in troupes.iter().enumerate() {
-            for (bucket, entries) in (0..).zip(list.choose(troupe, lookout)).filter(|(_, entries)| !entries.is_empty()) {
+            for (bucket, entries) in (0..).zip(list.choose(troupe, lookout)).filter(|(_, entries)| !entries.is_empty())
+            {
                 let (id, first) = (bucket / 2, list.entries.len() as u32);
                 let (shape, range) = (&troupe.cast.shapes[id as usize], first..first + entries.len() as u32);
                 let model = &shape.asset.model;
-                let draw = |primitive, is_cut_out, entries| {
-                    Draw { troupe: index, shape: id, primitive, is_mirrored: bucket % 2 == 1, is_cut_out, entries }
+                let draw = |primitive, is_cut_out, entries| Draw {
+                    troupe: index,
+                    shape: id,
+                    primitive,
+                    is_mirrored: bucket % 2 == 1,
+                    is_cut_out,
+                    entries,
                 };
                 for (at, primitive) in model.meshes[shape.mesh].primitives.iter().enumerate() {
                     list.statistics.triangles += (primitive.indices.len() / 3 * entries.len()) as u64;
@@ -65,7 +71,8 @@ impl List {
                             let middle = shape.asset.meshes[shape.mesh].middles[at];
                             blended.extend((first..).zip(&entries).map(|(place, entry)| {
                                 let instance = &troupe.cast.instances[entry.instance as usize];
-                                let offset = (instance.position_m() - lookout.origin_m).as_vec3() + instance.axes() * middle;
+                                let offset =
+                                    (instance.position_m() - lookout.origin_m).as_vec3() + instance.axes() * middle;
                                 (remoteness(offset), draw(at, false, place..place + 1))
                             }));
                         }
@@ -114,7 +121,8 @@ impl List {
 
     /// Repeats its entry at the end, so that a run of one primitive is one draw.
     fn add_blended(&mut self, draw: Draw) {
-        let (place, key) = (self.entries.len() as u32, |draw: &Draw| (draw.troupe, draw.shape, draw.primitive, draw.is_mirrored));
+        let (place, key) =
+            (self.entries.len() as u32, |draw: &Draw| (draw.troupe, draw.shape, draw.primitive, draw.is_mirrored));
         self.entries.push(self.entries[draw.entries.start as usize]);
         match self.blended.last_mut() {
             Some(last) if key(last) == key(&draw) => last.entries.end += 1,
@@ -122,4 +130,3 @@ impl List {
         }
     }
 }
-

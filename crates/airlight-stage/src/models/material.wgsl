@@ -39,7 +39,8 @@ fn read_map(slot: u32, map: texture_2d<f32>, filtering: sampler, uvs: vec4f) -> 
     }
     let first = material.uv_rows[2u * slot];
     let uv = vec3f(select(uvs.xy, uvs.zw, first.w > 0.5), 1.0);
-    return textureSample(map, filtering, vec2f(dot(first.xyz, uv), dot(material.uv_rows[2u * slot + 1u].xyz, uv)));
+    let place = vec2f(dot(first.xyz, uv), dot(material.uv_rows[2u * slot + 1u].xyz, uv));
+    return textureSampleBias(map, filtering, place, face.mip_bias);
 }
 
 fn base_color(uvs: vec4f, vertex_color: vec4f) -> vec4f {

@@ -6,8 +6,9 @@ struct Face {
     // Pre-exposed radiance for one candela per square metre.
     radiance_per_nit: f32,
     // Offsets are measured from the sum of these two.
-    origin_m: vec4f,
-    remainder_m: vec4f,
+    origin_m: vec3f,
+    mip_bias: f32,
+    remainder_m: vec3f,
 }
 
 struct Instance {
@@ -48,9 +49,9 @@ fn axes_of(instance: Instance) -> mat3x3f {
 }
 
 fn placed(instance: Instance, position: vec3f) -> vec3f {
-    let greater_m = vec3f(instance.axes[0].w, instance.axes[1].w, instance.axes[2].w) - face.origin_m.xyz;
+    let greater_m = vec3f(instance.axes[0].w, instance.axes[1].w, instance.axes[2].w) - face.origin_m;
     // The bound keeps compilers from regrouping the sum, which would lose the remainders.
-    return max(greater_m, vec3f(-1e30)) + (instance.remainder_m - face.remainder_m.xyz) + axes_of(instance) * position;
+    return max(greater_m, vec3f(-1e30)) + (instance.remainder_m - face.remainder_m) + axes_of(instance) * position;
 }
 
 fn unit_or(vector: vec3f, fallback: vec3f) -> vec3f {

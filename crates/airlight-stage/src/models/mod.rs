@@ -111,7 +111,8 @@ fn restage(recorder: &Recorder, slot: &mut Option<Troupe>, stances: Vec<Stance>)
         }
         _ => {
             let before = slot.take().filter(|before| before.follows);
-            *slot = (!stances.is_empty()).then(|| Troupe::new(recorder, Arc::new(Cast::of_models(&stances)), stances, before));
+            *slot = (!stances.is_empty())
+                .then(|| Troupe::new(recorder, Arc::new(Cast::of_models(&stances)), stances, before));
             true
         }
     }

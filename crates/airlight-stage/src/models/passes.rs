@@ -11,7 +11,7 @@ use crate::land::OVER_WGSL;
 use crate::lens::{LENS_WGSL, Sight};
 use crate::light::{Light, Needs};
 use crate::targets::{TARGETS_WGSL, Targets};
-use crate::viewpoint;
+use crate::{Surfaces, viewpoint};
 
 static FRAGMENT_WGSL: &str = include_str!("fragment.wgsl");
 
@@ -30,7 +30,7 @@ impl Models {
             parts: &[MESH_WGSL, MATERIAL_WGSL, include_str!("caster.wgsl")],
             land: None,
             light: None,
-            face: Face::new(face, origin_m, 0.0),
+            face: Face::new(face, origin_m),
             colors: &[],
             z_buffer,
             clears_z: true,
@@ -138,7 +138,13 @@ impl Models {
 
 fn faces<'a>(sight: &'a Sight) -> impl Iterator<Item = (u32, Face)> + 'a {
     let Sight { frame, viewpoint, .. } = sight;
-    (0..).zip(viewpoint.faces.iter().map(|face| Face::new(face, viewpoint.position_m, frame.exposed_per_lux())))
+    // Jittered frames are averaged, which filters textures a second time.
+    let is_jittered = frame.is_temporal() || matches!(frame.surfaces, Surfaces::Jittered(_));
+    (0..).zip(viewpoint.faces.iter().map(move |face| {
+        let mut face = Face::new(face, viewpoint.position_m);
+        (face.radiance_per_nit, face.mip_bias) = (frame.exposed_per_lux(), if is_jittered { -1.0 } else { 0.0 });
+        face
+    }))
 }
 
 fn lighting_wgsl(light: &Light, needs: Needs, land: Option<&Bound>) -> Vec<&'static str> {

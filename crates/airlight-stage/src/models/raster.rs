@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use glam::{DVec3, Mat4, Vec3, Vec4, Vec4Swizzles};
+use glam::{DVec3, Mat4, Vec3, Vec4Swizzles};
 use wgpu::{BufferUsages, ShaderStages, TextureFormat as Format};
 
 use super::geometry::{ENTRY_SLOT, LAYOUTS};
@@ -22,16 +22,24 @@ twin! {
     pub(super) struct Face in super::MESH_WGSL, face_matches_its_shader {
         clip_from_offset: Mat4,
         forward: Vec3,
-        radiance_per_nit: f32,
-        origin_m: Vec4,
-        remainder_m: Vec4,
+        pub radiance_per_nit: f32,
+        origin_m: Vec3,
+        pub mip_bias: f32,
+        remainder_m: Vec3,
+        padding: f32,
     }
 }
 
 impl Face {
-    pub fn new(face: &crate::viewpoint::Face, origin_m: DVec3, radiance_per_nit: f32) -> Self {
-        let [origin_m, remainder_m] = split(origin_m).map(|part| part.extend(0.0));
-        Self { clip_from_offset: face.clip_from_offset, forward: face.forward, radiance_per_nit, origin_m, remainder_m }
+    pub fn new(face: &crate::viewpoint::Face, origin_m: DVec3) -> Self {
+        let [origin_m, remainder_m] = split(origin_m);
+        Self {
+            clip_from_offset: face.clip_from_offset,
+            forward: face.forward,
+            origin_m,
+            remainder_m,
+            ..bytemuck::Zeroable::zeroed()
+        }
     }
 
     fn is_mirrored(&self) -> bool {
@@ -79,7 +87,8 @@ impl Raster {
         let face = recorder.buffer(BufferUsages::UNIFORM, &[job.face]);
         let entries = recorder.buffer(BufferUsages::VERTEX, &list.entries);
         let load = if job.clears_z { wgpu::LoadOp::Clear(0.0) } else { wgpu::LoadOp::Load };
-        let mut pass = recorder.raster_pass(job.name, job.colors, wgpu::Color::TRANSPARENT, Some((&job.z_buffer, load)));
+        let mut pass =
+            recorder.raster_pass(job.name, job.colors, wgpu::Color::TRANSPARENT, Some((&job.z_buffer, load)));
         let draws = if job.purpose == Purpose::Blended { &list.blended } else { &list.opaque };
         if draws.is_empty() {
             return;
@@ -141,12 +150,18 @@ fn pipeline(
         Purpose::Blended => vec![Some(wgpu::ColorTargetState { blend, ..VEIL_FORMAT.into() })],
     };
     let entry_point = Some(if variant.is_cut_out { "cut_out" } else { "whole" });
-    let fragment = wgpu::FragmentState { module, entry_point, compilation_options: Default::default(), targets: &targets };
+    let fragment =
+        wgpu::FragmentState { module, entry_point, compilation_options: Default::default(), targets: &targets };
     let front_face = if variant.is_clockwise { wgpu::FrontFace::Cw } else { wgpu::FrontFace::Ccw };
     device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
         label: Some(job.name),
         layout: Some(layout),
-        vertex: wgpu::VertexState { module, entry_point: None, compilation_options: Default::default(), buffers: &LAYOUTS },
+        vertex: wgpu::VertexState {
+            module,
+            entry_point: None,
+            compilation_options: Default::default(),
+            buffers: &LAYOUTS,
+        },
         primitive: wgpu::PrimitiveState { front_face, cull_mode: variant.cull_mode, ..Default::default() },
         depth_stencil: Some(wgpu::DepthStencilState {
             format: Z_FORMAT,

@@ -20,7 +20,7 @@ const BLENDED_SHADOW_CUTOFF: f32 = 0.5;
 const ANISOTROPY: u16 = 8;
 
 twin! {
-    struct Material in super::MATERIAL_WGSL, material_matches_its_shader {
+    struct Material in [super::MESH_WGSL, super::MATERIAL_WGSL].concat(), material_matches_its_shader {
         base_color: Vec4,
         emissive_nits: Vec3,
         alpha_cutoff: f32,
@@ -83,7 +83,8 @@ impl Shelf {
 
     fn upload(&mut self, device: &wgpu::Device, queue: &wgpu::Queue, asset: &Arc<Asset>) -> Stock {
         let model = &asset.model;
-        let textures = asset.mips.iter().map(|(&key, mips)| (key, texture(device, queue, &model.images[key.0], mips, key.1)));
+        let textures =
+            asset.mips.iter().map(|(&key, mips)| (key, texture(device, queue, &model.images[key.0], mips, key.1)));
         let textures: HashMap<_, _> = textures.collect();
         let blank = texture(device, queue, &Image::new(1, 1, vec![[255; 4]]), &[], Role::Data);
         let bind = |material: &model::Material| {
@@ -99,12 +100,14 @@ impl Shelf {
             let uniform = device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: None, contents, usage });
             let mut group = Group::new(wgpu::ShaderStages::FRAGMENT).uniform(&uniform);
             for (map, wanted) in maps {
-                group = group.texture(FILTERED, map).sampler(wgpu::SamplerBindingType::Filtering, &self.samplers[&wanted]);
+                group =
+                    group.texture(FILTERED, map).sampler(wgpu::SamplerBindingType::Filtering, &self.samplers[&wanted]);
             }
             group.bind(device)
         };
         let materials = model.materials.iter().map(bind).collect();
-        let upload = |mesh: &model::Mesh| mesh.primitives.iter().map(|primitive| Geometry::new(device, primitive)).collect();
+        let upload =
+            |mesh: &model::Mesh| mesh.primitives.iter().map(|primitive| Geometry::new(device, primitive)).collect();
         Stock { asset: asset.clone(), geometry: model.meshes.iter().map(upload).collect(), materials, textures }
     }
 }
@@ -119,7 +122,11 @@ impl Material {
         Self {
             base_color: material.base_color.into(),
             emissive_nits: material.emissive.into(),
-            alpha_cutoff: if let AlphaMode::Mask(cutoff) = material.alpha_mode { cutoff } else { BLENDED_SHADOW_CUTOFF },
+            alpha_cutoff: if let AlphaMode::Mask(cutoff) = material.alpha_mode {
+                cutoff
+            } else {
+                BLENDED_SHADOW_CUTOFF
+            },
             metallic: material.metallic,
             roughness: material.roughness,
             normal_scale: material.normal_scale,
@@ -136,7 +143,8 @@ impl Material {
 /// It starts at the first level that the device can hold.
 fn texture(device: &wgpu::Device, queue: &wgpu::Queue, image: &Image, mips: &[Image], role: Role) -> wgpu::Texture {
     let longest = device.limits().max_texture_dimension_2d as usize;
-    let levels: Vec<_> = [image].into_iter().chain(mips).filter(|level| level.width.max(level.height) <= longest).collect();
+    let levels: Vec<_> =
+        [image].into_iter().chain(mips).filter(|level| level.width.max(level.height) <= longest).collect();
     let format = if role == Role::Data { Format::Rgba8Unorm } else { Format::Rgba8UnormSrgb };
     let size = [levels[0].width as u32, levels[0].height as u32, 1];
     let texture = gpu::texture(device, "material", size, levels.len() as u32, format, wgpu::TextureUsages::COPY_DST);

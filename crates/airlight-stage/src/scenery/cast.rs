@@ -110,6 +110,12 @@ impl Cast {
         builder.finish()
     }
 
+    /// Without its assets.
+    pub fn bytes(&self) -> u64 {
+        (size_of_val(&*self.instances) + size_of_val(&*self.items) + size_of_val(&*self.lamps) + self.tree.bytes())
+            as u64
+    }
+
     pub fn of_props<'a>(batches: impl Iterator<Item = (&'a Batch, Arc<Asset>)>) -> Self {
         let mut builder = Builder::default();
         for (batch, asset) in batches {
@@ -167,7 +173,8 @@ impl Builder {
             if !(center_m.abs() + reach_m).cmplt(DVec3::splat(1e15)).all() {
                 continue;
             }
-            let diameter_m = 2.0 * (axes * DMat3::from_diagonal(half)).to_cols_array().map(|x| x * x).iter().sum::<f64>().sqrt();
+            let diameter_m =
+                2.0 * (axes * DMat3::from_diagonal(half)).to_cols_array().map(|x| x * x).iter().sum::<f64>().sqrt();
             let is_mirrored = axes.determinant() < 0.0;
             self.items.push(Item { center_m, diameter_m: diameter_m as f32, shape, emission, is_mirrored });
             self.boxes_m.push([center_m - reach_m, center_m + reach_m]);

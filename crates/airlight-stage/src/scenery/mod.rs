@@ -30,6 +30,8 @@ pub struct Scenery {
     terrain: Option<Arc<Terrain>>,
     pub(crate) survey: Option<Arc<Survey>>,
     pub(crate) props: Option<Arc<Cast>>,
+    /// The terrain's samples that props have taken from its forest.
+    pub(crate) cleared: Option<Arc<[bool]>>,
     pub(crate) actors: Arc<[Actor]>,
 }
 
@@ -62,6 +64,8 @@ impl Scenery {
         if self.moves_props(scene) {
             next.scatters = scene.scatters.as_slice().into();
             next.props = next.scattered()?;
+            let both = next.props.as_deref().zip(next.terrain());
+            next.cleared = both.map(|(props, terrain)| land::clearings::around(props, terrain).into());
         }
         next.actors = next.actors_of(scene)?;
         Ok(next)
@@ -102,6 +106,11 @@ impl Scenery {
         self.terrain.is_none() && self.props.is_none() && self.actors.is_empty()
     }
 
+    /// The memory that the props' places take, with the tree that culls them.
+    pub fn instance_bytes(&self) -> u64 {
+        self.props.as_deref().map_or(0, Cast::bytes)
+    }
+
     fn sag_in(&self, scene: &Scene) -> f32 {
         land::sag_per_m(self.terrain().is_some_and(|terrain| terrain.heights_m.repeats), &scene.environment)
     }
@@ -134,7 +143,8 @@ impl Scenery {
         for (index, settings) in scene.models.iter().enumerate() {
             let model = settings.model.get().ok_or(Error::UnreadModel { index })?;
             let asset = assets.entry(Arc::as_ptr(model)).or_insert_with(|| Arc::new(Asset::new(model, true))).clone();
-            let mut terrain_from_model = DMat4::from_cols_array_2d(&settings.level_from_model(&scene.environment.space));
+            let mut terrain_from_model =
+                DMat4::from_cols_array_2d(&settings.level_from_model(&scene.environment.space));
             if settings.on_ground {
                 let DVec3 { x, z, .. } = terrain_from_model.w_axis.truncate();
                 terrain_from_model.w_axis.y += self.ground_m(x, z).ok_or(Error::NoGround { index })?;

@@ -67,7 +67,8 @@ impl Stage {
             (Some(land), Some((_, survey))) => land.is_of(survey),
             (land, wanted) => land.is_none() && wanted.is_none(),
         };
-        let land = wanted.filter(|_| !keeps_land).map(|(terrain, survey)| Land::new(&self.device, queue, terrain, survey));
+        let land =
+            wanted.filter(|_| !keeps_land).map(|(terrain, survey)| Land::new(&self.device, queue, terrain, survey));
         let land = land.transpose()?;
         if self.models.set(&self.device, queue, scenery)? || !keeps_land {
             self.forget_surfaces();
@@ -75,12 +76,16 @@ impl Stage {
         if !keeps_land {
             self.land = land;
         }
+        if let Some((land, (_, survey))) = self.land.as_mut().zip(wanted) {
+            land.clear(queue, survey, scenery.cleared.as_ref());
+        }
         Ok(())
     }
 
     /// Replaces or removes the terrain alone. This derives its maps on the CPU, and uploads them through `queue`.
     pub fn set_terrain(&mut self, queue: &wgpu::Queue, terrain: Option<&Terrain>) -> Result<(), Error> {
-        self.land = terrain.map(|terrain| Land::new(&self.device, queue, terrain, &Survey::new(terrain))).transpose()?;
+        self.land =
+            terrain.map(|terrain| Land::new(&self.device, queue, terrain, &Survey::new(terrain))).transpose()?;
         self.forget_surfaces();
         Ok(())
     }

@@ -85,7 +85,12 @@ impl Stage {
 
         if frame.output == Output::Color && !self.models.is_empty() {
             if let Some(Opaque { list, z_buffer, land, local, .. }) = &opaque {
-                let light = Light { sight: &sight, world: &self.world, view: &self.view, local: Some((local, &self.shadow_maps)) };
+                let light = Light {
+                    sight: &sight,
+                    world: &self.world,
+                    view: &self.view,
+                    local: Some((local, &self.shadow_maps)),
+                };
                 self.models.draw_veils(recorder, &light, land.as_ref(), list, z_buffer);
             }
             picture = self.models.overlay(recorder, &sight, picture, targets);
@@ -103,9 +108,11 @@ impl Stage {
     fn prepare(&mut self, recorder: &mut Recorder, frame: &Frame, steady: &Viewpoint) -> Result<(), Error> {
         let space = &frame.environment.space;
         let reflects = frame.output == Output::Color && !self.models.is_empty();
-        let mut prepare = Prepare::new(frame.camera, frame.size).with_probe(reflects).with_quality(frame.quality.clone());
+        let mut prepare =
+            Prepare::new(frame.camera, frame.size).with_probe(reflects).with_quality(frame.quality.clone());
         let (maps, distance) = self.shadow_maps.for_library(steady, space);
-        prepare.shadow_maps = (!maps.is_empty()).then(|| wgpu30::ShadowMaps::new(&self.shadow_maps.depths, &maps, distance));
+        prepare.shadow_maps =
+            (!maps.is_empty()).then(|| wgpu30::ShadowMaps::new(&self.shadow_maps.depths, &maps, distance));
         if frame.settings.occlusion && (frame.output.is_light() || frame.output == Output::Occlusion) {
             prepare.occluders = self.nearby.occluders(&self.models, steady, space);
         }
@@ -123,7 +130,13 @@ impl Stage {
             let ([width, height], usage) = (viewpoint.face_size, wgpu::TextureUsages::RENDER_ATTACHMENT);
             let z_buffer = gpu::keep(device, &mut targets.z_buffer, [width, height, 1], Z_FORMAT, usage);
             let drawn = land.rasterise(recorder, sight, &z_buffer);
-            land.shade(recorder, &Light { sight, world: &self.world, view: &self.view, local: None }, &drawn, None, targets);
+            land.shade(
+                recorder,
+                &Light { sight, world: &self.world, view: &self.view, local: None },
+                &drawn,
+                None,
+                targets,
+            );
             return None;
         }
 

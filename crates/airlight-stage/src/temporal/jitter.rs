@@ -13,15 +13,15 @@ pub fn jittered_cameras(camera: &Camera, size: [u32; 2], count: u32) -> Vec<Came
 
 pub(super) fn shifted(camera: &Camera, size: [u32; 2], offset: Vec3) -> Camera {
     let pixels = UVec2::from(size).as_vec2();
-        let (mut camera, share) = (camera.clone(), offset.truncate() / pixels);
-        if let Projection::Matrix(matrix) = &mut camera.projection {
-            let shift = Mat4::from_translation((2.0 * share).extend(0.0));
-            *matrix = (shift * Mat4::from_cols_array_2d(matrix)).to_cols_array_2d();
-        } else {
-            // A panorama cannot be shifted upward. Tilts about two level axes come to the same at every azimuth.
-            let turn = Mat3::from_euler(EulerRot::YXZ, TAU * share.x, PI * share.y, PI * offset.z / pixels.y);
-            camera.world_from_view = (Mat3::from_cols_array_2d(&camera.world_from_view) * turn).to_cols_array_2d();
-        }
+    let (mut camera, share) = (camera.clone(), offset.truncate() / pixels);
+    if let Projection::Matrix(matrix) = &mut camera.projection {
+        let shift = Mat4::from_translation((2.0 * share).extend(0.0));
+        *matrix = (shift * Mat4::from_cols_array_2d(matrix)).to_cols_array_2d();
+    } else {
+        // A panorama cannot be shifted upward. Tilts about two level axes come to the same at every azimuth.
+        let turn = Mat3::from_euler(EulerRot::YXZ, TAU * share.x, PI * share.y, PI * offset.z / pixels.y);
+        camera.world_from_view = (Mat3::from_cols_array_2d(&camera.world_from_view) * turn).to_cols_array_2d();
+    }
     camera
 }
 

@@ -97,7 +97,13 @@ impl Temporal {
         motion
     }
 
-    pub fn show_motion(&mut self, recorder: &mut Recorder, frame: &Frame, motion: &wgpu::Texture, result: &wgpu::Texture) {
+    pub fn show_motion(
+        &mut self,
+        recorder: &mut Recorder,
+        frame: &Frame,
+        motion: &wgpu::Texture,
+        result: &wgpu::Texture,
+    ) {
         let own = Group::new(ShaderStages::COMPUTE).texture(EXACT, motion).target(result, 0).bind(recorder.device);
         let parts = [frame.format.wgsl(), include_str!("show_motion.wgsl")];
         self.kernels.run(recorder, "motion picture", &parts, &[Some(&own)], result);
@@ -139,6 +145,10 @@ impl Temporal {
 
 fn stand_ins(device: &wgpu::Device) -> (wgpu::Sampler, wgpu::Texture) {
     let linear = wgpu::FilterMode::Linear;
-    let sampler = device.create_sampler(&wgpu::SamplerDescriptor { mag_filter: linear, min_filter: linear, ..Default::default() });
+    let sampler = device.create_sampler(&wgpu::SamplerDescriptor {
+        mag_filter: linear,
+        min_filter: linear,
+        ..Default::default()
+    });
     (sampler, gpu::texture(device, "no models", [1; 3], 1, Format::Rgba32Uint, Usages::empty()))
 }

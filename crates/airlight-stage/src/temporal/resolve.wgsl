@@ -20,6 +20,8 @@ struct Blend {
 const LARGEST_HALF = 65504.0;
 // How many standard deviations history may stray, at rest and in motion.
 const LEEWAY = vec2f(2.5, 1.1);
+// History blurs each time that it is read between its pixels, so the present then counts for at least this.
+const MOVING_WEIGHT = 0.2;
 
 // YCoCg of a colour that is compressed toward 1, so that one glint does not outweigh its neighbours.
 fn encoded(radiance: vec3f) -> vec3f {
@@ -89,7 +91,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         let leeway = sqrt(max(squares / 9.0 - mean * mean, vec3f(0.0))) * mix(LEEWAY.x, LEEWAY.y, saturate(length(motion)));
         let past = encoded(blend.history_gain * history_at(place)) - present;
         let kept = clamp(clamp(past, mean - leeway, mean + leeway), least, most);
-        color = decoded(present + (1.0 - blend.weight) * kept);
+        let between = abs(motion - round(motion));
+        let weight = max(blend.weight, MOVING_WEIGHT * saturate(4.0 * max(between.x, between.y)));
+        color = decoded(present + (1.0 - weight) * kept);
     }
     textureStore(next_history, id.xy, vec4f(min(color, vec3f(LARGEST_HALF)), 1.0));
     textureStore(result, id.xy, vec4f(min(color, vec3f(LARGEST_RADIANCE)), center.a));

@@ -27,6 +27,11 @@ impl SeriesSet {
         self.all[index].frames_ms[frame] += duration_ms;
     }
 
+    /// 0 if it never came up.
+    pub fn median_ms(&self, name: &str) -> f64 {
+        self.all.iter().find(|series| series.name == name).map_or(0.0, |series| series.percentile_ms(50))
+    }
+
     pub fn to_json(&self) -> Value {
         let entry = |series: &Series| {
             let [median, mean, worst] = series.summary_ms();

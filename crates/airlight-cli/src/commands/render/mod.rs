@@ -72,9 +72,15 @@ fn output(pass: Pass, show: Option<Show>) -> Output {
 }
 
 /// Lets the clouds settle, and gives the mean of up to `samples` frames after that.
-fn still(gpu: &Gpu, stage: &mut Stage, shot: &Shot, output: Output, samples: u32, progress: &Progress) -> Result<Picture> {
-    let frame = shot.frame().with_format(HdrFormat::Full)
-        .with_output(output);
+fn still(
+    gpu: &Gpu,
+    stage: &mut Stage,
+    shot: &Shot,
+    output: Output,
+    samples: u32,
+    progress: &Progress,
+) -> Result<Picture> {
+    let frame = shot.frame().with_format(HdrFormat::Full).with_output(output);
     let draw = |stage: &mut Stage, frame: &Frame| {
         let mut encoder = gpu.encoder();
         let texture = stage.render(&mut encoder, frame)?;

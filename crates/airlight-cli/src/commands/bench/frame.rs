@@ -1,0 +1,96 @@
+//! One timed frame, and the sums over many.
+
+use super::series::SeriesSet;
+use crate::{gpu::Gpu, shot::Shot};
+use airlight_io::Scene;
+use airlight_stage::{Stage, Statistics, Timings};
+use anyhow::{Context, Result};
+use std::time::Instant;
+
+/// Sways the camera and the lights about where the scene has them, so that nothing stays cached between frames.
+pub fn in_motion(mut scene: Scene, time_s: f64, animate_fog: bool) -> Scene {
+    let (environment, sway) = (&mut scene.environment, time_s.sin());
+    let position = scene.camera.camera(&environment.space, 1.0).position;
+    let drift = 10.0 * (1.0 - time_s.cos()) / environment.space.metres_per_unit;
+    scene.camera.position = Some(position.map(|coordinate| coordinate + drift));
+    scene.camera.azimuth += 5.0 * sway;
+
+    let swing = |azimuth: &mut f32, elevation: &mut f32| {
+        *azimuth += time_s as f32;
+        *elevation = (*elevation + sway as f32).clamp(-90.0, 90.0);
+    };
+    swing(&mut environment.sun.azimuth, &mut environment.sun.elevation);
+    environment.moon.iter_mut().for_each(|moon| swing(&mut moon.azimuth, &mut moon.elevation));
+    if let Some(fog) = environment.fog.as_mut().filter(|_| animate_fog) {
+        fog.extinction *= 0.8 + 0.2 * sway as f32;
+    }
+    scene
+}
+
+pub struct Measurement {
+    timings: Timings,
+    cpu_ms: f64,
+    statistics: Statistics,
+}
+
+pub fn time_frame(
+    gpu: &Gpu,
+    stage: &mut Stage,
+    shot: &Shot,
+    target: &wgpu::Texture,
+    blended: bool,
+) -> Result<Measurement> {
+    let frame = shot.frame();
+    stage.start_timing(&gpu.queue)?;
+    let start = Instant::now();
+    let mut encoder = gpu.encoder();
+    let radiance = stage.render(&mut encoder, &frame.with_in_place(blended))?;
+    stage.post(&mut encoder, &radiance, target, &shot.scene.post.clone().unwrap_or_default())?;
+    let commands = encoder.finish();
+    let cpu_ms = start.elapsed().as_secs_f64() * 1e3;
+
+    let mut readback = gpu.encoder();
+    let timings = stage.finish_timing(&mut readback);
+    gpu.submit_and_wait([commands, readback.finish()])?;
+    Ok(Measurement { timings, cpu_ms, statistics: stage.statistics() })
+}
+
+/// The times of each pass, and their totals.
+pub fn tabulate(measured: &[Measurement]) -> Result<(SeriesSet, SeriesSet)> {
+    let (mut passes, mut totals) = (SeriesSet::new(measured.len()), SeriesSet::new(measured.len()));
+    for (frame, Measurement { timings, cpu_ms, .. }) in measured.iter().enumerate() {
+        let (library, stage) = timings.library().zip(timings.stage()).context("the GPU gave no timestamps")?;
+        for pass in library {
+            passes.add(&format!("{}: {}", pass.call, pass.name), frame, pass.duration_ms);
+            totals.add(if pass.call == "post" { "post" } else { "library" }, frame, pass.duration_ms);
+            if pass.name.starts_with("cloud") {
+                totals.add("clouds", frame, pass.duration_ms);
+            }
+        }
+        for pass in stage {
+            passes.add(&format!("stage: {}", pass.name), frame, pass.duration_ms);
+            totals.add("stage", frame, pass.duration_ms);
+        }
+        totals.add("cpu", frame, *cpu_ms);
+    }
+    Ok((passes, totals))
+}
+
+pub fn mean_counts(measured: &[Measurement]) -> Vec<(&'static str, u64)> {
+    let mean = |count: fn(&Statistics) -> u64| {
+        let (sum, frames) = (measured.iter().map(|frame| count(&frame.statistics)).sum::<u64>(), measured.len() as u64);
+        (sum + frames / 2) / frames
+    };
+    vec![
+        ("instances", mean(|counts| counts.instances)),
+        ("outside_frustum", mean(|counts| counts.outside_frustum)),
+        ("in_fog", mean(|counts| counts.in_fog)),
+        ("occluded", mean(|counts| counts.occluded)),
+        ("too_small", mean(|counts| counts.too_small)),
+        ("drawn", mean(|counts| counts.drawn)),
+        ("triangles", mean(|counts| counts.triangles)),
+        ("draws", mean(|counts| counts.draws)),
+        ("shadow_triangles", mean(|counts| counts.shadow_triangles)),
+        ("lights", mean(|counts| counts.lights)),
+    ]
+}
