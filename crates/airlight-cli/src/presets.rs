@@ -11,8 +11,17 @@ macro_rules! presets {
     };
 }
 
-pub const ALL: &[Preset] =
-    presets!["clear-day", "morning-mist", "moonlit", "cumulus", "sunset", "storm", "above-the-clouds"];
+pub const ALL: &[Preset] = presets![
+    "clear-day",
+    "morning-mist",
+    "moonlit",
+    "cumulus",
+    "sunset",
+    "storm",
+    "above-the-clouds",
+    "village",
+    "ruin"
+];
 
 impl Preset {
     /// The comment on the file's first line.

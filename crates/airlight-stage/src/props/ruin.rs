@@ -73,13 +73,13 @@ fn chapel(half_width_m: f32, half_length_m: f32, random: &mut Random) -> [Wall; 
     let eaves_m = random.between(5.0, 6.0);
     std::array::from_fn(|side| {
         let (from, to, is_gable) = (corners[side], corners[(side + 1) % 4], side % 2 == 0);
-        let window = |share| Arch { share, half_width_m: 0.55, sill_m: 1.6, apex_m: 4.2 };
+        let window = |share| Arch { share, half_width_m: 0.8, sill_m: 1.3, apex_m: 4.4 };
         let arches = match side {
             0 => vec![
                 Arch { share: 0.5, half_width_m: 1.0, sill_m: -9.0, apex_m: 3.4 },
                 Arch { sill_m: 4.8, apex_m: 7.0, ..window(0.5) },
             ],
-            2 => vec![Arch { share: 0.5, half_width_m: 1.1, sill_m: 2.0, apex_m: 6.2 }],
+            2 => vec![Arch { share: 0.5, half_width_m: 1.4, sill_m: 1.7, apex_m: 6.2 }],
             _ => [0.22, 0.5, 0.78].map(window).to_vec(),
         };
         let gable_m = if is_gable { 1.2 * half_width_m } else { 0.0 };
@@ -117,9 +117,9 @@ impl Wall {
                     // Ivy climbs in tongues from the ground.
                     if level < 2
                         && y_m >= 0.0
-                        && y_m < 14.0 * noise.fork(2).fractal(vec2(middle * self.length_m, 0.3 * y_m) / 32.0, 8, 3, 0.6)
+                        && y_m < 10.0 * noise.fork(2).fractal(vec2(middle * self.length_m, 0.3 * y_m) / 32.0, 8, 3, 0.6)
                     {
-                        self.ivy(kit, middle, y_m, 1.5 * stone_m, &mut random);
+                        self.ivy(kit, middle, y_m, 1.25 * stone_m, &mut random);
                     }
                 }
             }

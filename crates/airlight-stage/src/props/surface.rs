@@ -64,8 +64,8 @@ impl Surface {
             _ => {}
         }
         match self {
-            Self::LitGlass => material.emissive = [30.0, 15.0, 4.5],
-            Self::Lantern => material.emissive = [1500.0, 880.0, 350.0],
+            Self::LitGlass => material.emissive = [30.0, 13.0, 3.0],
+            Self::Lantern => material.emissive = [120.0, 52.0, 11.0],
             _ => {}
         }
         material

@@ -72,7 +72,7 @@ impl House {
         let entrance = (storey == 0 && side % 3 == 0).then(|| random.below(bays));
         let bay = |bay: usize| {
             let x = (half_m - 0.2) * ((2 * bay + 1) as f32 / bays as f32 - 1.0);
-            let glass = if random.chance(0.3) { Surface::LitGlass } else { Surface::Glass };
+            let glass = if random.chance(0.55) { Surface::LitGlass } else { Surface::Glass };
             match entrance == Some(bay) {
                 true => Some(opening(x, 0.52, [0.0, 2.1], door)),
                 false => (side == 0 || random.chance(0.8)).then(|| opening(x, 0.43, [0.9, 2.05], (glass, Vec3::ONE))),
