@@ -75,10 +75,10 @@ fn instant(document: &Document) -> Option<Datetime> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use proptest::{prelude::*, test_runner::RngSeed};
+    use proptest::prelude::*;
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+        #![proptest_config(crate::seeded(256))]
 
         #[test]
         fn the_path_passes_through_the_sun_and_has_a_day_and_a_night(azimuth in 0.0..360.0, elevation in -89.0..89.0) {

@@ -21,3 +21,10 @@ mod window;
 pub use error::Error;
 pub use host::{Host, Preset, ReadFile, ReplaceFile};
 pub use window::{Options, run};
+
+/// Property tests try the same cases on every run.
+#[cfg(test)]
+fn seeded(cases: u32) -> proptest::test_runner::Config {
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(1);
+    proptest::test_runner::Config { cases, rng_seed, failure_persistence: None, ..Default::default() }
+}

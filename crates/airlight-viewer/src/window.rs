@@ -65,7 +65,7 @@ pub fn run(scene: &Path, host: Host, options: &Options) -> Result<(), Error> {
 }
 
 /// WebGPU's default limits, but for the size of textures and buffers.
-fn device_descriptor(adapter: &wgpu::Adapter) -> wgpu::DeviceDescriptor<'static> {
+pub(crate) fn device_descriptor(adapter: &wgpu::Adapter) -> wgpu::DeviceDescriptor<'static> {
     wgpu::DeviceDescriptor {
         required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
         required_limits: wgpu::Limits {

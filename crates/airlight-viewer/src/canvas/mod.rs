@@ -2,6 +2,8 @@
 
 mod data_view;
 mod profile;
+#[cfg(test)]
+pub mod tests;
 
 pub use profile::Profile;
 
@@ -111,7 +113,7 @@ impl Canvas {
         let pre_exposure = environment.pre_exposure(camera.position);
         let camera = camera.with_pre_exposure(pre_exposure);
         let mut settings = scene.stage.clone();
-        settings.anti_aliasing.get_or_insert(AntiAliasing::Temporal);
+        settings.anti_aliasing = settings.anti_aliasing.or((!scenery.is_empty()).then_some(AntiAliasing::Temporal));
         let frame = Frame::new(environment, &camera, view.size)
             .with_time(*time_s)
             .with_quality(view.quality.map_or_else(|| scene.quality.clone(), Quality::new))

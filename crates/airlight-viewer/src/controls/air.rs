@@ -16,7 +16,7 @@ pub const TABLES: &[Table] = &[
 
 const RAMP: &[Table] = &[table("ramp", "Tint stop", STOP).list(RampStop::MAX_PER_RAMP, "{ distance = 1000.0 }")];
 const DISTANCE: Span = Span::new(0.0, 1e9).log(1.0, 1e5);
-const COEFFICIENT: Kind = Kind::Color(Span::new(0.0, 0.01).log(1e-7, 1e-3));
+const COEFFICIENT: Kind = Kind::Vector(RGB, Span::new(0.0, 0.01).log(1e-7, 1e-3));
 const SCALE_HEIGHT: Control =
     number("scale_height", "m", Span::new(10.0, 1e6).log(100.0, 5e4), "The rise over which density falls by e.");
 

@@ -40,6 +40,7 @@ const GOVERNORS: [(&str, &[&str]); 2] = [
     ),
 ];
 
+pub const RGB: &[&str] = &["red", "green", "blue"];
 const XYZ: &[&str] = &["x", "y", "z"];
 const EAST_NORTH: &[&str] = &["east", "north"];
 const FRACTION: Span = Span::new(0.0, 1.0);
@@ -82,7 +83,7 @@ pub struct Control {
 pub enum Kind {
     Number(Span),
     Whole(Span),
-    /// With a name for each component.
+    /// With a name for each component. A logarithmic one also has a slider that scales them all.
     Vector(&'static [&'static str], Span),
     /// Linear red, green and blue.
     Color(Span),

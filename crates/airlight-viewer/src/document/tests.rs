@@ -1,5 +1,5 @@
 use super::*;
-use proptest::{prelude::*, test_runner::RngSeed};
+use proptest::prelude::*;
 
 const WRITTEN: &str = "\
 # My valley
@@ -92,6 +92,10 @@ fn a_drag_is_one_step_and_a_new_edit_ends_redo() {
     assert_eq!(document.get("sun.elevation"), Some(&5.into()));
 }
 
+fn comments(text: &str) -> Vec<&str> {
+    text.lines().filter(|line| line.starts_with('#')).collect()
+}
+
 const KEYS: [&str; 12] = [
     "sun.elevation",
     "sun.azimuth",
@@ -108,7 +112,7 @@ const KEYS: [&str; 12] = [
 ];
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 64, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(crate::seeded(64))]
 
     /// Each edit sets a key, or removes it or its table.
     #[test]
@@ -118,14 +122,15 @@ proptest! {
         let mut document = written();
         for &(index, kind, number) in &edits {
             let key = if kind == 0 { key::split(KEYS[index]).0 } else { KEYS[index] };
-            let others = |document: &Document| KEYS.map(|other| document.get(other).filter(|_| !other.starts_with(key)).cloned());
+            let others = |document: &Document| {
+                KEYS.map(|other| document.get(other).filter(|_| !other.starts_with(key)).cloned())
+            };
             let (before, new) = (others(&document), (kind > 1).then_some(Value::Float(number)));
             document.merge(key, new.as_ref());
             document.end_step();
             prop_assert_eq!(document.get(key), new.as_ref());
             prop_assert_eq!(others(&document), before);
         }
-        let comments = |text: &str| text.lines().filter(|line| line.starts_with('#')).map(String::from).collect::<Vec<_>>();
         prop_assert_eq!(comments(document.text()), comments(WRITTEN));
 
         let edited = document.text().to_owned();

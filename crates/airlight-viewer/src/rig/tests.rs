@@ -1,6 +1,6 @@
 use super::*;
 use crate::simulation::tests::world;
-use proptest::{prelude::*, test_runner::RngSeed};
+use proptest::prelude::*;
 use std::time::Instant;
 
 const SCENES: [&str; 2] = [
@@ -14,7 +14,7 @@ fn moment(text: &str) -> Moment {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 32, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(crate::seeded(32))]
 
     #[test]
     fn an_orbit_holds_its_pivot_in_the_middle_and_can_be_kept(scene in 0..2usize, turn: [i8; 2], zoom in -2.0..2.0) {

@@ -1,6 +1,6 @@
 use super::*;
 use crate::{
-    canvas::{Canvas, View},
+    canvas::{Canvas, View, tests::device},
     session::tests::host,
     watcher::{Reader, Watcher},
 };
@@ -88,23 +88,23 @@ fn a_fade_is_gradual_even_while_paused_and_ends_exactly() {
 
 #[test]
 fn replaying_the_snapshots_gives_the_same_frames() {
-    let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
-    let adapter = pollster::block_on(instance.request_adapter(&Default::default())).expect("a graphics adapter");
-    let (device, queue) = pollster::block_on(adapter.request_device(&Default::default())).unwrap();
+    let (device, queue) = device();
     let mut world = world(SUNRISE);
     world.obey([Order::Play(true), Order::Speed(8.0)]);
     let snapshots: Vec<_> = (0..4).map(|_| (world.tick(), world.snapshot(Instant::now())).1).collect();
 
     let play = || {
         let mut canvas = Canvas::new(&device, &queue).unwrap();
-        let outputs = [Shown::Color, Shown::Color, Shown::Color, Shown::Transmittance];
-        let frame = |(snapshot, output): (&Snapshot, _)| {
+        let frame = |snapshot: &Snapshot| {
             let moment = snapshot.at(snapshot.ticked_at + TICK / 3);
-            canvas.draw(&moment, &View { camera: moment.scene.camera.clone(), size: [24, 16], output, quality: None });
+            canvas.draw(
+                &moment,
+                &View { camera: moment.scene.camera.clone(), size: [24, 16], output: Shown::Color, quality: None },
+            );
             assert_eq!(canvas.problem, None);
             canvas.codes().unwrap()
         };
-        snapshots.iter().zip(outputs).map(frame).collect::<Vec<_>>()
+        snapshots.iter().map(frame).collect::<Vec<_>>()
     };
     let frames = play();
     // Nothing that the simulation does later reaches into them.

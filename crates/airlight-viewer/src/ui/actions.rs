@@ -121,7 +121,8 @@ impl App {
     }
 
     fn has_saved(&mut self) {
-        self.notice = Some(Notice::new(format!("Saved {}", self.session.path().display()), false));
+        let hint = self.viewport.free.map_or("", |_| ", without this view: K keeps it");
+        self.notice = Some(Notice::new(format!("Saved {}{hint}", self.session.path().display()), false));
         self.actions.extend(self.after_saving.take());
     }
 }

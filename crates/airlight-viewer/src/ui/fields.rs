@@ -2,7 +2,7 @@
 
 use super::theme::{self, ROW_HEIGHT};
 use crate::{
-    controls::{Control, Kind, Span},
+    controls::{Control, Kind, RGB, Span},
     host::Preset,
     key,
 };
@@ -10,7 +10,6 @@ use eframe::egui::{self, ComboBox, DragValue, Sense, Slider, SliderClamping, Tex
 use toml::Value;
 
 const NUMBER_WIDTH: f32 = 76.0;
-const RGB: &[&str] = &["red", "green", "blue"];
 
 /// Fills the width of `ui`. With `is_automatic`, the scene has no such value and `value` is only where to start.
 pub fn show(
@@ -27,6 +26,9 @@ pub fn show(
         Kind::Whole(span) => {
             let whole = Number { is_whole: true, ..field(span) }.with_slider(ui, finite(value));
             whole.map(|whole| (whole as i64).into())
+        }
+        Kind::Vector(names, span) if span.is_logarithmic => {
+            in_proportion(ui, &field(span), names, components(value, names.len())).map(Value::from)
         }
         Kind::Vector(names, span) => field(span).each(ui, names, components(value, names.len())).map(Value::from),
         Kind::Color(span) => color(ui, &field(span), components(value, 3)).map(Value::from),
@@ -134,25 +136,26 @@ impl Number {
     }
 }
 
-/// A coefficient has a slider for its strength, and any other colour a picker.
+/// A slider that scales all of the components together, over a field for each.
+fn in_proportion(ui: &mut Ui, field: &Number, names: &[&str], parts: Vec<f64>) -> Option<Vec<f64>> {
+    let level = parts.iter().fold(0.0, |level, part| part.abs().max(level));
+    let scaled = |new: f64| {
+        let share = |part: &f64| if level > 0.0 { part / level } else { 1.0 };
+        parts.iter().map(|part| field.fit(significant(share(part) * new, 4))).collect()
+    };
+    let rows = ui.vertical(|ui| {
+        let scaled = ui.horizontal(|ui| field.with_slider(ui, level)).inner.map(scaled);
+        ui.horizontal(|ui| Number { unit: "", ..*field }.each(ui, names, parts.clone())).inner.or(scaled)
+    });
+    rows.inner
+}
+
 fn color(ui: &mut Ui, field: &Number, rgb: Vec<f64>) -> Option<Vec<f64>> {
-    let bare = Number { unit: "", ..*field };
-    if field.span.is_logarithmic {
-        let level = rgb.iter().copied().fold(0.0, f64::max);
-        let scaled = |new: f64| {
-            rgb.iter().map(|part| if level > 0.0 { significant(part / level * new, 4) } else { new }).collect()
-        };
-        let rows = ui.vertical(|ui| {
-            let scaled = ui.horizontal(|ui| field.with_slider(ui, level)).inner.map(scaled);
-            ui.horizontal(|ui| bare.each(ui, RGB, rgb.clone())).inner.or(scaled)
-        });
-        return rows.inner;
-    }
     let white = field.span.slider[1].min(1.0);
     let mut shown = [0, 1, 2].map(|channel| (rgb[channel] / white) as f32);
     let is_picked = ui.color_edit_button_rgb(&mut shown).changed();
     let picked = is_picked.then(|| shown.map(|part| field.fit(significant(f64::from(part) * white, 3))).to_vec());
-    bare.each(ui, RGB, rgb).or(picked)
+    field.each(ui, RGB, rgb).or(picked)
 }
 
 fn choose<'a>(ui: &mut Ui, shown: &str, words: impl Iterator<Item = &'a str>, width: f32) -> Option<Value> {

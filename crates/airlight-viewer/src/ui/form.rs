@@ -111,7 +111,11 @@ impl Sheet<'_> {
         match table.form {
             Form::Always => {}
             Form::List { .. } => {
-                if ui.add(Button::new("×").frame_when_inactive(false)).on_hover_text("Remove").clicked() {
+                if ui
+                    .add(Button::new(RichText::new("×").size(17.0)).frame_when_inactive(false))
+                    .on_hover_text("Remove")
+                    .clicked()
+                {
                     self.document.unset(key);
                 }
             }

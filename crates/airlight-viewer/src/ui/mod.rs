@@ -9,7 +9,7 @@ mod overlays;
 pub mod settings;
 mod theme;
 mod timeline;
-mod toolbar;
+pub mod toolbar;
 mod viewport;
 
 use crate::{Options, canvas::Canvas, session::Session, simulation::Moment};
@@ -116,6 +116,11 @@ impl App {
                 self.viewport.free = None;
             }
             if std::mem::take(&mut self.session.wants_framing) && self.session.problem().is_none() {
+                let models = &self.session.simulation.snapshot().to.scene.models;
+                let newest = models.last().and_then(|settings| settings.model.get());
+                if let Some(model) = newest.filter(|model| !model.warnings.is_empty()) {
+                    self.notice = Some(Notice::new(model.warnings.join("\n"), false));
+                }
                 self.actions.push(Action::Frame);
                 self.actions.extend(self.session.document.get("camera").is_none().then_some(Action::KeepView));
             }
@@ -184,11 +189,15 @@ impl App {
 }
 
 impl eframe::App for App {
-    /// A press ends a frame's input, since a slider misses a click that begins and ends within one frame.
+    /// Gives a press, a drag and a release a frame each. Within one slow frame, widgets would miss all three.
     fn raw_input_hook(&mut self, _: &Context, input: &mut egui::RawInput) {
         input.events.splice(..0, self.held_events.drain(..));
-        let press = input.events.iter().position(|event| matches!(event, Event::PointerButton { pressed: true, .. }));
-        self.held_events = input.events.split_off(press.map_or(input.events.len(), |press| press + 1));
+        let end = input.events.iter().enumerate().find_map(|(index, event)| match event {
+            Event::PointerButton { pressed: true, .. } => Some(index + 1),
+            Event::PointerButton { pressed: false, .. } => Some(index.max(1)),
+            _ => None,
+        });
+        self.held_events = input.events.split_off(end.unwrap_or(input.events.len()));
     }
 
     fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {

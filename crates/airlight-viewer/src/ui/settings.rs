@@ -117,7 +117,8 @@ mod tests {
     const ODD: [&str; 2] = [
         "sun = { azimuth = 725.123456, irradiance = [9e8, 1, { keys = [[0, 1]] }], elevation = { keys = [[0, 1]] } }\n\
          fog = { keys = [[0, { visibility = 5 }]] }\nhaze.ramp = [{}]\nmoon = {}\nstars = {}\nterrain = {}\n\
-         cloud_layer = [{ weather_map = {} }]\ncloud = [{ part = [{}] }]\nvolume = [{ center = [1e12, -123456.5, 0] }]\n\
+         cloud_layer = [{ weather_map = {} }]\ncloud = [{ part = [{}] }]\n\
+         volume = [{ center = [1e12, -123456.5, 0] }]\n\
          model = [{ scale = 2 }]\nscatter = [{}]\nblend = {}\nplace = {}",
         "sun = { azimuth = nan, elevation = inf, irradiance = [nan, -inf], disc = 3 }\nfog = 1\ncloud_layer = [1, []]\n\
          sky.rayleigh.scattering = 'blue'\nvolume = { a = 1 }\ncamera.projection = 5",
