@@ -4,16 +4,16 @@ use crate::environment::range::{COORDINATE, all_within, within};
 use crate::gpu::{Array, Buffer, HostImage, Owner, Pending, Recording, source, uniform};
 use crate::light::axes::Axes;
 use crate::light::bodies::{Bodies, LightUniform, NightUniform};
-use crate::light::shadow::{self, Shadows};
+use crate::light::cloud_lighting::{CloudLighting, Inputs};
+use crate::light::shadow::{Cascades, Shadows};
 use crate::light::shelter::lattice::Shelter;
-use crate::light::{cache, diffuse, layer_cache, probe};
-use crate::media::detailed::{self, Detailed, Seen};
+use crate::light::{diffuse, probe};
+use crate::media::detailed::{Detailed, Seen};
 use crate::media::{Medium, MediumUniform};
 use crate::post::{Exposure, PostJob};
-use crate::quality::Effort;
 use crate::transport::billboards::Billboards;
 use crate::transport::detail::{
-    self, History, Plan,
+    self, Change, History, Plan,
     lens::{Lens, Pose},
 };
 use crate::transport::eye::{Eye, ORTHOGRAPHIC};
@@ -115,81 +115,23 @@ pub struct ViewState {
     exposure: Exposure,
 }
 
+/// What the next frame needs to know of where the camera was.
+#[derive(Debug)]
+struct Bearings {
+    pose: Pose,
+    cascades: Cascades,
+}
+
 #[derive(Debug)]
 struct Prepared {
     frame: FrameUniform,
-    pose: Pose,
+    bearings: Bearings,
     position: [f64; 3],
     seen: Seen,
     /// None when there are no detailed media.
     plan: Option<Plan>,
     time_s: f64,
     lux_per_unit: f32,
-}
-
-/// What the light in the detailed media was last made from.
-#[derive(Debug, Default)]
-struct CloudLighting {
-    layers: Option<(FrameUniform, Seen, Effort, u64)>,
-    bodies: Option<(detailed::bodies::Bodies, [LightUniform; 2], u32, u64)>,
-    /// Rounds that the caches still need.
-    unsettled: u32,
-    layer_cache: layer_cache::Progress,
-}
-
-impl CloudLighting {
-    fn is_settled(&self) -> bool {
-        self.unsettled == 0 && self.layer_cache.is_settled()
-    }
-
-    /// Says whether anything changed.
-    fn update(
-        &mut self,
-        recording: &mut Recording,
-        world: (&Updated, &Detailed),
-        frame: &FrameUniform,
-        seen: &Seen,
-        effort: Effort,
-    ) -> bool {
-        let (Updated { edition, .. }, detailed) = world;
-        let inputs = Some((frame.shadow_inputs(), seen.clone(), effort, *edition));
-        let changed = self.layers != inputs;
-        self.layers = inputs;
-        let layered = frame.shadows.layered != 0;
-        if changed && layered {
-            shadow::record_layers(recording, seen, effort.shadow_steps);
-        }
-        let light = frame.lights.0[frame.shadows.key as usize].direction;
-        if seen.media.cluster_count == 0 {
-            self.layer_cache.update(recording, seen, light, changed);
-            (self.bodies, self.unsettled) = (None, 0);
-            return changed;
-        }
-        // Bodies are lit in the world's frame, so the camera's motion alone costs them nothing.
-        let lights = frame.lights.0.map(|light| LightUniform {
-            direction: light.direction,
-            irradiance: light.irradiance,
-            ..Zeroable::zeroed()
-        });
-        let inputs = (detailed.bodies.clone(), lights, frame.shadows.key, *edition);
-        let restart = self
-            .bodies
-            .as_ref()
-            .is_none_or(|(bodies, _, key, _)| (bodies.clusters.len(), *key) != (inputs.0.clusters.len(), inputs.2));
-        let refill = self.bodies.as_ref() != Some(&inputs) || (changed && layered);
-        self.bodies = Some(inputs);
-        if refill {
-            shadow::record_clusters(recording, seen);
-            self.unsettled = if restart { 1 } else { cache::ROUNDS_TO_SETTLE };
-        }
-        self.layer_cache.update(recording, seen, light, changed);
-        if self.unsettled == 0 {
-            return changed;
-        }
-        cache::record(recording, seen, refill, restart);
-        self.unsettled -= 1;
-        true
-    }
 }
 
 impl ViewState {
@@ -209,8 +151,8 @@ impl ViewState {
         let Updated { environment, medium, .. } = world;
         let seen = state.detailed.seen_from(environment, medium, camera.position);
         let last = self.current.as_ref();
-        let (frame, pose) =
-            FrameUniform::new((world, &state.detailed), &seen, camera, size, last.map(|last| &last.pose))?;
+        let (frame, bearings) =
+            FrameUniform::new((world, &state.detailed), &seen, camera, size, last.map(|last| &last.bearings))?;
         // Nothing but the near grid depends on the host's geometry, so all else is planned from a frame without it.
         let (near_plan, whole) = geometry.plan(&frame, &environment.space, camera.position)?;
         let mut recording = Recording::default();
@@ -223,21 +165,19 @@ impl ViewState {
         let mut effort = quality.effort();
         // Billboards are chosen by their distance from an eye, which parallel sights do not have.
         effort.billboards &= frame.eye.projection != ORTHOGRAPHIC;
-        let (mut plan, mut relit) = (None, false);
+        let (plan, relit);
         if state.detailed.is_empty() {
-            relit = self.lighting.layers.is_some();
+            (plan, relit) = (None, self.lighting.is_lit());
             (self.lighting, self.history, self.billboards) = Default::default();
         } else {
-            relit |= self.lighting.update(&mut recording, (world, &state.detailed), &frame, &seen, effort);
+            let inputs = Inputs { frame: frame.shadow_inputs(), seen: seen.clone(), effort, edition: world.edition };
+            let change = self.lighting.update(&mut recording, inputs, &state.detailed.bodies, bearings.cascades);
+            relit = change != Change::None;
+            let change = if frame.lens.is_still() { change } else { change.max(Change::Gradual) };
             let free_path_m = medium.extinction(f64::from(frame.eye.height_m).max(0.0)).max_element().recip();
-            let mut planned = self.history.plan(
-                &frame.eye,
-                effort,
-                (0.2 * free_path_m).min(2000.0) as f32,
-                !relit && frame.lens.is_still(),
-            );
+            let mut planned = self.history.plan(&frame.eye, effort, (0.2 * free_path_m).min(2000.0) as f32, change);
             recording.upload(detail::UNIFORM, &planned.uniform);
-            let (space, still) = (&environment.space, !relit && frame.lens.is_still());
+            let (space, still) = (&environment.space, change == Change::None);
             let eye_m = space.metres_from_origin(camera.position);
             let eyes_m: Vec<_> = state.detailed.drifts_m(space).map(|drift_m| eye_m - drift_m).collect();
             planned.billboards = self.billboards.plan(&mut recording, &frame, (&seen, &eyes_m), &planned, still);
@@ -263,7 +203,7 @@ impl ViewState {
         }
         self.near.record(&mut recording, near_plan, (&whole, world.edition), effort.shaft_steps, relit);
         let (position, time_s, lux_per_unit) = (camera.position, world.time_s, environment.space.lux_per_unit);
-        self.current = Some(Prepared { frame: whole, pose, position, seen, plan, time_s, lux_per_unit });
+        self.current = Some(Prepared { frame: whole, bearings, position, seen, plan, time_s, lux_per_unit });
         Ok(recording)
     }
 
@@ -305,8 +245,8 @@ impl FrameUniform {
         seen: &Seen,
         camera: &Camera,
         size: [u32; 2],
-        last: Option<&Pose>,
-    ) -> Result<(Self, Pose), Error> {
+        last: Option<&Bearings>,
+    ) -> Result<(Self, Bearings), Error> {
         let Updated { environment, medium, axes, .. } = world;
         let space = &environment.space;
         let place = space.place(&environment.sky, camera.position);
@@ -318,8 +258,10 @@ impl FrameUniform {
             ..Eye::new(camera, size, environment, medium, place)?
         };
         let (eye_m, drift_m) = (space.metres_from_origin(camera.position), detailed.drift_m(space));
-        let (lens, pose) = Lens::new(&eye, eye_m, drift_m, last);
+        let (lens, pose) = Lens::new(&eye, eye_m, drift_m, last.map(|last| &last.pose));
         let key = bodies.key(environment, place);
+        let light = (key, lights[key as usize].direction);
+        let (shadows, cascades) = Shadows::new(seen, &eye, light, eye_m - drift_m, last.map(|last| &last.cascades));
         let frame = Self {
             medium: medium.uniform(),
             axes: *axes,
@@ -327,11 +269,11 @@ impl FrameUniform {
             night: bodies.night_uniform(environment, place, pre_exposure),
             eye,
             gameplay: Gameplay::new(environment, pre_exposure),
-            shadows: Shadows::new(seen, &eye, key, lights[key as usize].direction, eye_m - drift_m),
+            shadows: Shadows { glow: medium.multiple_scattering.into(), ..shadows },
             lens,
             ..Zeroable::zeroed()
         };
-        Ok((frame, pose))
+        Ok((frame, Bearings { pose, cascades }))
     }
 
     /// Without the parts that light in clouds does not depend on: where the camera looks.

@@ -2,6 +2,7 @@ use super::*;
 use crate::gpu::{Command, Encoding, HostImage};
 use crate::light::diffuse::{Shell, Solver};
 use crate::light::{host_shadows, shelter};
+use crate::media::detailed;
 use crate::media::phase::SplitPhase;
 use crate::post::PostUniform;
 use crate::transport::billboards;
@@ -39,7 +40,8 @@ fn shaders_for((environment, level): (&Environment, QualityLevel)) -> Vec<String
         let shadows = Some(host_shadows::HostShadows { maps, distance: 10.0, texels: [1; 2] });
         let boxes = [crate::Occluder::cuboid([0.0; 3], Mat3::IDENTITY.to_cols_array_2d())];
         let geometry = Geometry { shadows, occluders: Some(&crate::Occluders::new(&boxes)) };
-        recordings.push(ViewState::default().prepare(&world, &camera, [8, 8], false, &Quality::default(), geometry).unwrap());
+        recordings
+            .push(ViewState::default().prepare(&world, &camera, [8, 8], false, &Quality::default(), geometry).unwrap());
     }
     let plain = HostImage {
         origin: [0; 2],

@@ -45,7 +45,9 @@ pub(crate) struct Effort {
     pub steps: u32,
     /// Times the usual step length.
     pub stride: f32,
-    /// Density samples toward the light from each lit step.
+    /// Points of the layers that are lit on each ray.
+    pub picks: u32,
+    /// Density samples toward the light from each lit point.
     pub light_steps: u32,
     /// Density samples for each texel of each cascade of the shadow volume.
     pub shadow_steps: u32,
@@ -57,13 +59,13 @@ pub(crate) struct Effort {
 impl Effort {
     #[rustfmt::skip]
     fn of(level: QualityLevel) -> Self {
-        let (billboards, cloud_pixel, steps, stride, light_steps, shadow_steps, shaft_steps) = match level {
-            QualityLevel::Low    => (true,  4,  48, 2.0, 4, 1, 0),
-            QualityLevel::Medium => (false, 3,  64, 1.5, 3, 1, 2),
-            QualityLevel::High   => (false, 2,  88, 1.0, 4, 1, 3),
-            QualityLevel::Ultra  => (false, 1, 256, 0.6, 5, 3, 8),
+        let (billboards, cloud_pixel, steps, stride, picks, light_steps, shadow_steps, shaft_steps) = match level {
+            QualityLevel::Low    => (true,  4,  48, 2.0, 2, 4, 1, 0),
+            QualityLevel::Medium => (false, 3,  64, 1.5, 2, 3, 1, 2),
+            QualityLevel::High   => (false, 2,  88, 1.0, 3, 4, 1, 3),
+            QualityLevel::Ultra  => (false, 1, 256, 0.6, 5, 5, 3, 8),
         };
-        Self { billboards, cloud_pixel, steps, stride, light_steps, shadow_steps, shaft_steps, flight: false }
+        Self { billboards, cloud_pixel, steps, stride, picks, light_steps, shadow_steps, shaft_steps, flight: false }
     }
 }
 

@@ -1,7 +1,7 @@
 use crate::Error;
 use half::f16;
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 /// A shared handle to a 3D array of densities. Cloning it is cheap, and two are equal only if one is a clone of the
 /// other, so keep it from frame to frame: a new one is uploaded again.
@@ -13,6 +13,7 @@ struct Data {
     /// Shares of `peak`, so that any range of values fits half floats.
     shares: Vec<f16>,
     peak: f32,
+    steepest: OnceLock<f32>,
 }
 
 impl Grid {
@@ -58,6 +59,7 @@ impl Grid {
             size,
             shares: values.iter().map(|value| f16::from_f32(value / peak)).collect(),
             peak,
+            steepest: OnceLock::new(),
         })))
     }
 
@@ -68,6 +70,16 @@ impl Grid {
 
     pub(crate) fn peak(&self) -> f32 {
         self.0.peak
+    }
+
+    /// The greatest step between neighbours along x or y, as a share of the peak.
+    pub(crate) fn steepest(&self) -> f32 {
+        let Data { size: [width, ..], shares, steepest, .. } = &*self.0;
+        *steepest.get_or_init(|| {
+            let along_x = shares.chunks(*width).flat_map(|row| row.iter().zip(&row[1..]));
+            let along_y = shares.iter().zip(&shares[*width..]);
+            along_x.chain(along_y).map(|(a, b)| (a.to_f32() - b.to_f32()).abs()).fold(0.0, f32::max)
+        })
     }
 
     /// Half floats, as shares of the peak.

@@ -23,7 +23,7 @@ fn airlight_transport(position: vec3f) -> AirlightTransport {
     }
     let air = air_before(sight, distance_m, cloudy);
     var transport = air;
-    var found = Detail(vec3f(0.0), 1.0, vec2f(0.0));
+    var found = NO_DETAIL;
     if cloudy {
         found = detail_from(read_shade(sight.clip, f32(SHADE_SLICES) + 0.5), read_shade(sight.clip, f32(SHADE_SLICES) + 1.5));
         transport = behind_detail(air, found, share_before(found, distance_m));

@@ -1,49 +1,44 @@
 // Light in a cloud layer.
 //
-// A layer is too wide to cache, so its diffuse light comes from optical depths about the point. A sheet is a slab,
-// whose light has a closed form (delta-Eddington). In a heap, light falls off from the lit face as it leaks out of the
-// sides. The coefficients are a least-squares fit to 24 path-traced views of cumulus, stratocumulus and stratus.
+// Near the camera diffuse light comes from the layer's cache. Further off it comes from optical depths about the point:
+// a sheet is a slab, whose light has a closed form (delta-Eddington), and in a heap light falls off from the lit face
+// as it leaks out of the sides. The coefficients are a fit to 61 path-traced views of all kinds of layer.
 
 // A short march shadows the billows, and the shadow volume takes over from its end.
-fn layer_light_depth(layer: LayerUniform, point: Aloft, threshold: f32, sharpness: f32, jitter: f32) -> f32 {
+fn layer_light_depth(layer: LayerUniform, point: Aloft, threshold: f32, sharpness: f32, jitter: f32, steps: u32) -> f32 {
     let light = frame.lights[frame.shadows.key].direction;
     let rise = dot(light, point.up);
     // The shadow volume stops following a light that is very low, so then the march goes further.
     let low = saturate(1.5 - 15.0 * rise);
     let reach_m = min(layer.size_m * mix(0.17, 0.5, low), layer.thickness_m / max(abs(rise), 0.01));
-    let growth = exp2(6.0 / f32(LIGHT_STEPS));
+    let growth = exp2(6.0 / f32(steps));
     var from_m = 0.0;
     var to_m = reach_m * growth / 64.0;
     var depth = 0.0;
-    for (var index = 0u; index < LIGHT_STEPS; index++) {
+    for (var index = 0u; index < steps; index++) {
         let along_m = mix(from_m, to_m, 0.25 + 0.5 * jitter);
         // The planet is flat enough over this distance.
         let step_m = light * along_m;
         let next = Aloft(point.offset_m + step_m, point.ground_m + step_m - point.up * (rise * along_m), point.height_m + rise * along_m, point.up, point.radius_m);
         // With no early exits, all the steps' samples can be in flight at once.
         var detail = vec4f(0.0);
-        if 2u * index < LIGHT_STEPS && sharpness > 0.0 {
+        if index + 2u < steps && sharpness > 0.0 {
             detail = detail_noise(layer, next, min(sharpness, 1.0));
         }
-        // Procedural regions change too slowly to matter here, but a weather map may not.
-        var level = threshold;
-        if layer.map_size.x > 0.0 {
-            level = cloud_threshold(layer, next.ground_m);
-        }
-        depth += eroded_extinction(layer, layer_shape(layer, next, level), detail) * (to_m - from_m);
+        depth += eroded_extinction(layer, layer_shape(layer, next, threshold_near(layer, next, threshold)), detail) * (to_m - from_m);
         from_m = to_m;
         to_m *= growth;
     }
     return depth + far_light_depth(layer, point.offset_m + light * reach_m, point.height_m + rise * reach_m, rise);
 }
 
-// Optical depth along the light's way beyond a point, for a few hundred metres.
-fn depth_beyond(layer: LayerUniform, point: Aloft, light_depth: f32, unknown: f32) -> f32 {
-    let light = frame.lights[frame.shadows.key].direction;
-    let rise = max(dot(light, point.up), 0.01);
-    let reach_m = min(0.2 * layer.size_m, (point.height_m - layer.base_m) / rise);
-    let shadow = layers_depth(point.offset_m - light * reach_m, point.height_m - rise * reach_m);
-    return mix(unknown, max(shadow.x - light_depth, 0.0), shadow.y * saturate(15.0 * rise));
+// Transport depths from a point: to the light, the eye, the cloud's side and its base, and from base to top.
+struct Depths {
+    front: f32,
+    seen: f32,
+    inside: f32,
+    below: f32,
+    whole: f32,
 }
 
 // Diffuse light scattered toward the eye, per unit of irradiance, in a slab that absorbs nothing. `faces` are the
@@ -57,12 +52,38 @@ fn slab_light(incidence: f32, faces: vec2f, beams: vec2f, lean: f32) -> f32 {
     return incidence * max(fluence + 3.0 * flux * lean, 0.0) / (4.0 * PI);
 }
 
-// The same in a heap, from transport depths: toward the light, beyond the point, to the nearest surface, and across.
-fn heap_light(front: f32, beyond: f32, inside: f32, whole: f32, beam: f32) -> f32 {
-    let profile = 0.225 * exp(-0.45 * front) + 0.051 / (1.0 + 0.255 * front);
+// Diffuse light scattered toward the eye, for a key light of 1 and for a sky of 1.
+fn distant_diffuse(layer: LayerUniform, point: Aloft, depths: Depths, direction: vec3f) -> vec2f {
+    let rise = dot(frame.lights[frame.shadows.key].direction, point.up);
+    let lean = layer.optics.reduced_g * dot(direction, point.up);
+    let incidence = max(rise, 0.1);
+    let beams = exp(-vec2f(depths.front, depths.front + depths.below / incidence) / (1.0 - layer.optics.reduced_g));
+    let sheet = 1.41 * slab_light(incidence, vec2f(2.1 * depths.front * incidence, depths.below), beams, lean);
+
+    let inside = min(depths.inside, depths.below);
+    let profile = 0.364 * exp(-0.94 * depths.front) + 0.278 / (1.0 + 0.18 * depths.front);
     // Only as much light comes back as there is cloud around to turn it.
-    let bulk = 0.03 * whole + 0.18 * beyond + 0.06 * inside;
-    return profile * bulk / (bulk + 1.0) * sqrt(1.0 + 0.43 * inside) * (1.0 - 0.16 * beam);
+    let bulk = 0.006 * depths.whole + 0.025 * inside + 0.072 * depths.seen;
+    let heap = profile * bulk / (bulk + 1.0) * sqrt(1.0 + 1.7 * inside + 1.1 * depths.seen);
+    // A low light meets even a sheet's bumps from the side.
+    let key = mix(sheet, heap, max(layer.heaped, saturate(2.0 - 4.0 * rise)));
+
+    // A heap's sides see both sky and ground.
+    let above = max(0.8 * (depths.whole - depths.below), depths.inside);
+    let skyward = (0.8 * depths.below + 2.0 / 3.0 + lean) / (above + 0.8 * depths.below + 4.0 / 3.0);
+    return vec2f(key, mix(skyward, 0.5, 0.4 * layer.heaped));
+}
+
+// The same from the cache. A cell holds the mean over many free paths, but light drains toward the true surface
+// and gathers just under the lit one, which is what draws the billows.
+fn nearby_diffuse(layer: LayerUniform, point: Aloft, depths: Depths, direction: vec3f) -> vec2f {
+    let cached = cached_diffuse(layer, point, direction);
+    let sunk = 0.54 * depths.inside + 1.2 * depths.seen;
+    let cell_depth = layer.cell_m * layer.extinction * transport_share(layer.optics).g;
+    let kept = (0.118 + 0.2 * exp(-0.05 * depths.front)) * (1.0 + sunk) / ((1.0 + 0.132 * sunk) * (1.0 + 0.111 * cell_depth));
+    let gathered = 0.113 * exp(-1.5 * depths.front) * cached.depth / (cached.depth + 3.7);
+    let key = max(cached.mean.x + 0.83 * cached.toward_eye.x, 0.0) * kept + gathered;
+    return vec2f(key, saturate(cached.mean.y + layer.optics.reduced_g * cached.toward_eye.y));
 }
 
 fn layer_scattering(layer: LayerUniform, point: Aloft, shape: Shape, light_depth: f32, glance: Glance) -> Scattered {
@@ -70,29 +91,22 @@ fn layer_scattering(layer: LayerUniform, point: Aloft, shape: Shape, light_depth
     let rise = dot(frame.lights[frame.shadows.key].direction, point.up);
     let share = transport_share(optics).g;
     let scattering = 1.0 - optics.peak;
-    let lean = optics.reduced_g * dot(glance.direction, point.up);
+    let lengths_m = vec3f(shape.depth_m + layer.detail_m, shape.above_base_m, layer.thickness_m * reached_height(shape.strength));
+    let around = layer.extinction * share * max(lengths_m, vec3f(0.0));
+    let depths = Depths(share * light_depth, share * glance.depth, around.x, around.y, around.z);
 
-    // All of these are transport depths.
-    let per_metre = layer.extinction * share;
-    let inside = per_metre * max(shape.depth_m + layer.detail_m, 0.0);
-    let whole = per_metre * layer.thickness_m * reached_height(shape.strength);
-    let below = per_metre * max(shape.above_base_m, 0.0);
-    let front = share * light_depth;
-    let beyond = share * depth_beyond(layer, point, light_depth, 0.3 * whole / share);
-
-    let beam = exp(-light_depth * scattering);
-    let incidence = max(rise, 0.1);
-    let faces = vec2f(1.23 * front * incidence, 0.76 * below + 0.16 * beyond * incidence);
-    let sheet = 1.155 * slab_light(incidence, faces, beam * vec2f(1.0, exp(-faces.y * scattering / (share * incidence))), lean);
-    // A low light meets even a sheet's bumps from the side.
-    let heaped = max(layer.heaped, saturate(1.74 - 3.48 * rise));
-    let diffuse = mix(sheet, heap_light(front, beyond, min(inside, below), whole, beam), heaped);
-
-    // Sky and ground share the rest. A heap's sides see both.
-    let above = max(0.8 * (whole - below), inside);
-    let skyward = mix((0.8 * below + 2.0 / 3.0 + lean) / (above + 0.8 * below + 4.0 / 3.0), 0.5, 0.4 * layer.heaped);
-    let higher = overcast_at(point.offset_m, layer.base_m + layer.thickness_m);
-    let key = direct_scattering(optics, glance, light_depth) + scattering * (diffuse + skyward * higher.diffused * max(rise, 0.0) / PI);
+    let nearness = cache_weight(layer, point);
+    var diffused = vec2f(0.0);
+    if nearness > 0.0 {
+        diffused = nearness * nearby_diffuse(layer, point, depths, glance.direction);
+    }
+    if nearness < 1.0 {
+        diffused += (1.0 - nearness) * distant_diffuse(layer, point, depths, glance.direction);
+    }
+    // What does not come from the sky comes from the ground.
+    let skyward = diffused.y;
+    let higher = overcast_under(point.offset_m, layer.cover_above);
+    let key = direct_scattering(optics, glance, light_depth) + scattering * (diffused.x + skyward * higher.diffused * max(rise, 0.0) / PI);
     let scattered = Scattered(key, scattering * skyward * higher.sky, scattering * (1.0 - skyward), vec3f(0.0));
     return styled(scattered, optics, glance, light_depth);
 }

@@ -3,6 +3,7 @@
 pub mod axes;
 pub mod bodies;
 pub mod cache;
+pub mod cloud_lighting;
 pub mod diffuse;
 pub mod host_shadows;
 pub mod layer_cache;

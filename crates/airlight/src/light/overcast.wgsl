@@ -8,7 +8,7 @@ fn shadowed_transmittance(index: u32, offset_m: vec3f) -> vec3f {
 fn light_on_layers(site: Site) -> vec3f {
     let light = frame.lights[frame.shadows.key];
     let rise = dot(light.direction, site.up);
-    let height_m = 0.5 * (frame.shadows.base_m + frame.shadows.top_m);
+    let height_m = dot(frame.shadows.deck_m, vec2f(0.5));
     let through = select(vec3f(1.0), direct_transmittance(height_m, rise, light.angular_radius), frame.medium.planet != 0u);
     return light.irradiance * through * max(rise, 0.0);
 }

@@ -24,11 +24,14 @@ fn two_lobes(optics: Optics, cosine: f32, sharpness: f32) -> f32 {
 }
 
 // The key light's first scattering in the reduced medium. Light that has gone nearly straight on many times has
-// spread, so with depth the true phase function gives way to the reduced one.
+// spread, so with depth the true phase function gives way to a blunter one, and that to the reduced one.
 fn direct_scattering(optics: Optics, glance: Glance, light_depth: f32) -> vec3f {
-    let straight = exp(-0.35 * optics.peak * (light_depth + glance.depth));
-    let reduced = (optics.albedo - optics.peak) * henyey_greenstein(optics.reduced_g, glance.cosine);
-    return mix(reduced, optics.albedo * two_lobes(optics, glance.cosine, 1.0), straight) * exp(-light_depth * (1.0 - optics.peak));
+    let turns = optics.peak * (light_depth + glance.depth);
+    let unturned = exp(-turns);
+    let straight = exp(-0.42 * turns);
+    let lobes = unturned * two_lobes(optics, glance.cosine, 1.0) + (straight - unturned) * two_lobes(optics, glance.cosine, 0.8);
+    let reduced = (1.0 - straight) * henyey_greenstein(optics.reduced_g, glance.cosine);
+    return (optics.albedo * lobes + (optics.albedo - optics.peak) * reduced) * exp(-light_depth * (1.0 - optics.peak));
 }
 
 // Applies the artistic controls.

@@ -12,7 +12,7 @@ fn showing_at(position: vec2f) -> Showing {
     let pixel = vec2u(position) - guides.target_origin;
     let sight = sight_at_pixel(vec2f(pixel) + 0.5);
     let surface = surface_at(sight, pixel, 0u);
-    var found = Detail(vec3f(0.0), 1.0, vec2f(0.0));
+    var found = NO_DETAIL;
     if CLOUDY != 0u {
         found = detail_at(sight, true);
     }

@@ -14,11 +14,12 @@ source!(FILL = "shade_fill.wgsl", [LAYOUT, MODEL, detail::LENS]);
 source!(LOOKUP = "shade_lookup.wgsl", [LAYOUT, detail::LENS]);
 source!(GROUND = "shade_ground.wgsl", [SMOOTH, shadow::LOOKUP]);
 
-pub const SIZE: [u32; 2] = [112, 64];
-const SLICES: u32 = 24;
+pub const SIZE: [u32; 2] = [96, 56];
+const SLICES: u32 = 32;
 
 /// Two more slices hold a coarse copy of the clouds, for transparents. The near grid lies to the right.
-pub const SHADE: Texture = Texture::new("view_shade", Owner::View, Dimension::D3, [SIZE[0] + near::SIZE[0], near::SIZE[1], near::SIZE[2]]);
+pub const SHADE: Texture =
+    Texture::new("view_shade", Owner::View, Dimension::D3, [SIZE[0] + near::SIZE[0], near::SIZE[1], near::SIZE[2]]);
 const _: () = assert!(SIZE[1] <= SHADE.size[1] && SLICES + 2 <= SHADE.size[2]);
 
 fn sizes() -> String {

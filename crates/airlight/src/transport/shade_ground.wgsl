@@ -15,3 +15,9 @@ fn shaded_ground(sight: Sight, air: Transport) -> Transport {
 fn shaded_backdrop(sight: Sight) -> Transport {
     return shaded_ground(sight, shaded_air(sight, 0.0, TO_BACKDROP));
 }
+
+// What a cloud scatters forward from behind it: the backdrop, without stars and discs.
+fn blurred_backdrop(sight: Sight) -> vec3f {
+    let backdrop = shaded_backdrop(sight);
+    return backdrop.light + backdrop.transmittance * frame.night.glow;
+}

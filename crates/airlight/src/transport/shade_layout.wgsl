@@ -14,7 +14,7 @@ fn shaded_span(sight: Sight) -> vec2f {
     if site.height_m > highest_m {
         start_m += min(distance_down_to(Ray(site.height_m, min(rise, -0.01), site.radius_m), highest_m), 1e9);
     }
-    return vec2f(start_m, max(max(highest_m, highest_m - site.height_m), 50.0) / (abs(rise) + 0.03));
+    return vec2f(start_m, max(max(highest_m, highest_m - site.height_m), 50.0) / (abs(rise) + 0.05));
 }
 
 fn shade_distance(span: vec2f, slice: u32) -> f32 {

@@ -14,7 +14,7 @@ fn overcast_shading(offset_m: vec3f) -> Shading {
     let overcast = overcast_at(offset_m, site.height_m);
     var glow = vec3f(0.0);
     if overcast.diffused > 0.0 {
-        glow = light_on_layers(site) * (1.0 + frame.medium.ground_albedo) * (0.5 * overcast.diffused / PI);
+        glow = light_on_layers(site) * (1.0 + frame.medium.ground_albedo) * (0.5 * overcast.diffused * frame.shadows.glow / PI);
     }
     return Shading(overcast.direct, mix(overcast.direct, overcast.sky, 0.35), glow);
 }

@@ -35,20 +35,31 @@ fn exported_passes_recombine_over_a_plate() {
     recombined.assert_matches(&whole, 0.001, "recombined");
 }
 
-#[test]
-fn transparents_before_inside_and_behind_a_volume_match_opaque_surfaces() {
+/// How far a transparent's value of `expression` is from that of an opaque wall, at each distance through a volume.
+fn transparent_errors(distances: [f32; 2], expression: &str, output: Output) -> [f32; 2] {
     let mut environment = vacuum(30.0);
     environment.volumes.push(ellipsoid([0.0, 0.0, -1000.0], [900.0, 900.0, 400.0], 0.004));
     let empty = Shot::new(&environment, perspective(0.0, 0.0, 0.0, 5.0), [5, 5]).with_sharp_clouds();
-    let distances = [500.0, 900.0, 1100.0, 2000.0];
     let bindings = HostBindings::new(0, 2).with_light(false).with_reflection(false);
-    let inputs = distances.map(|distance| [Vec3::NEG_Z * distance, Vec3::splat(0.05)]);
-    let blended = evaluate(&empty, &bindings, "airlight_apply(airlight_transport(a), b)", &inputs);
-    let errors = [0, 1, 2, 3].map(|index| {
-        let wall = empty.clone().with_depth(|_, _| distances[index]).with_color(|_, _| Vec4::splat(0.05));
-        (blended[index].y / wall.settled().rgb(2, 2).y - 1.0).abs()
-    });
-    assert_at_most(errors.into_iter().fold(0.0, f32::max), 0.02, &format!("transparents {errors:.3?}"));
+    let found = evaluate(&empty, &bindings, expression, &distances.map(|away| [Vec3::NEG_Z * away, Vec3::splat(0.05)]));
+    [0, 1].map(|index| {
+        let wall = Shot { output, ..empty.clone() }.with_depth(|_, _| distances[index]);
+        (found[index].y / wall.with_color(|_, _| Vec4::splat(0.05)).settled().rgb(2, 2).y - 1.0).abs()
+    })
+}
+
+#[test]
+fn transparents_before_and_behind_a_volume_match_opaque_surfaces() {
+    let errors = transparent_errors([500.0, 2000.0], "airlight_apply(airlight_transport(a), b)", Output::Color);
+    assert_at_most(errors[0].max(errors[1]), 0.02, &format!("transparents {errors:.3?}"));
+}
+
+/// The light before a point inside is the ray's, shared out by opacity, so only its transmittance is exact.
+#[test]
+fn transparents_inside_a_volume_are_dimmed_as_opaque_surfaces_are() {
+    let errors =
+        transparent_errors([900.0, 1100.0], "airlight_transmittance(airlight_transport(a))", Output::Transmittance);
+    assert_at_most(errors[0].max(errors[1]), 0.02, &format!("transmittance to transparents {errors:.3?}"));
 }
 
 #[test]

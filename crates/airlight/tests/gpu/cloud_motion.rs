@@ -83,32 +83,40 @@ fn pilot(frame: u32, start: [f64; 3]) -> Camera {
     camera
 }
 
-/// The worst errors against converged stills: in flight, and on the frame after a cut that the view is not told of.
-fn flight_errors(flight: bool) -> [f32; 2] {
+/// Errors against converged stills: the worst in flight, that after a cut which the view is not told of, and that
+/// of the same frame after a reset.
+fn flight_errors(flight: bool) -> [f32; 3] {
     let environment = with_layer(clear_day(40.0), CloudKind::Stratocumulus, 0.6);
     let mut view = View::new(&GPU.renderer);
-    let mut error = |camera: Camera, judged: bool| {
-        let mut shot = Shot::new(&environment, camera, [64, 64]);
-        let still = judged.then(|| shot.settled());
+    let still = |camera: &Camera| Shot::new(&environment, camera.clone(), [64, 64]).settled();
+    let draw = |camera: &Camera, view: &mut View| {
+        let mut shot = Shot::new(&environment, camera.clone(), [64, 64]);
         shot.quality.flight = flight;
-        let found = shot.render_in(&mut view);
-        still.map_or(0.0, |still| found.relative_rmse(&still))
+        shot.render_in(view)
     };
-    let flown = (0..9).map(|frame| error(pilot(frame, [0.0, 1450.0, 0.0]), frame % 4 == 0 && frame > 0));
-    [flown.fold(0.0, f32::max), error(pilot(40, [5000.0, 1700.0, 3000.0]), true)]
+    let flown = (0..9).filter_map(|frame| {
+        let camera = pilot(frame, [0.0, 1450.0, 0.0]);
+        let found = draw(&camera, &mut view);
+        (frame % 4 == 0 && frame > 0).then(|| found.relative_rmse(&still(&camera)))
+    });
+    let (flown, elsewhere) = (flown.fold(0.0, f32::max), pilot(40, [5000.0, 1700.0, 3000.0]));
+    let (cut, expected) = (draw(&elsewhere, &mut view), still(&elsewhere));
+    view.reset();
+    [flown, cut.relative_rmse(&expected), draw(&elsewhere, &mut view).relative_rmse(&expected)]
 }
 
 #[test]
 fn every_frame_of_a_fast_flight_is_like_a_still_in_flight_mode() {
-    let [flown, cut] = flight_errors(true);
+    let [flown, cut, _] = flight_errors(true);
     assert_at_most(flown.max(cut), 0.05, &format!("flight mode, flying {flown:.3} and after a cut {cut:.3}"));
 }
 
-/// With a quarter of the marches it is blurrier than the flight mode, but a ghost would be off by far more than this.
+/// With a quarter of the marches it is blurrier than the flight mode, but no worse than with no history at all.
 #[test]
 fn history_leaves_no_ghost_in_a_fast_flight() {
-    let [flown, cut] = flight_errors(false);
-    assert_at_most(flown.max(cut), 0.15, &format!("with history, flying {flown:.3} and after a cut {cut:.3}"));
+    let [flown, cut, afresh] = flight_errors(false);
+    assert_at_most(flown, 0.15, "flying with history");
+    assert_at_most(cut / afresh, 1.1, &format!("after a cut {cut:.3}, against a reset"));
 }
 
 #[test]

@@ -125,14 +125,13 @@ fn a_volumes_shaft_agrees_with_the_sunlight_along_each_ray() {
     assert_at_most(worst(&errors), LIMIT, &format!("a volume's shaft {errors:.3?}"));
 }
 
-/// A layer also lights the air below it evenly, so only the differences between rays are judged.
 #[test]
 fn a_layers_shafts_agree_with_the_sunlight_along_each_ray() {
     let errors = SUN_ELEVATIONS.map(|elevation| {
         let mut environment = heaps(elevation).0;
         environment.sun.azimuth = 180.0;
         let errors = shaft_errors(&environment, 4000.0);
-        mean(&differences(&errors, &vec![mean(&errors); errors.len()]))
+        mean(&errors.into_iter().map(f32::abs).collect::<Vec<_>>())
     });
     assert_at_most(worst(&errors), LIMIT, &format!("a layer's shafts {errors:.3?}"));
 }

@@ -1,7 +1,7 @@
 //! Where layers put their clouds, and the noise that they are made of.
 
 use airlight::wgpu30::World;
-use airlight::{CloudKind, Environment, Grid, Query, WeatherMap};
+use airlight::{CloudKind, Environment, Grid, Output, Query, WeatherMap};
 
 use crate::harness::{GPU, Shot, ask, assert_at_most, clear_day, island, perspective, vacuum, with_layer};
 
@@ -41,11 +41,25 @@ fn a_weather_map_has_north_at_the_top_and_east_to_the_right() {
 }
 
 #[test]
+fn clouds_that_a_maps_edge_cuts_are_drawn_where_queries_find_them() {
+    let mut environment = with_layer(vacuum(35.0), CloudKind::Cumulus, 0.5);
+    environment.cloud_layers[0].weather_map = Some(island(5000.0, 1));
+    let mut shot = Shot::new(&environment, perspective(2.0, 0.0, 15.0, 20.0), [24, 24]).with_sharp_clouds();
+    (shot.camera.position[2], shot.output) = (8000.0, Output::Transmittance);
+    let drawn = shot.clone().with_depth(|_, _| 20e3).settled();
+    let rays = drawn.colors().map(|(x, y, _)| shot.ray(x, y));
+    let asked = ask(&shot, rays.map(|ray| Query::Transmittance(ray.origin.into(), ray.at(20e3).into())));
+    assert!(asked.iter().filter(|&&through| through < 0.5).count() > 200, "there is too little cloud to judge");
+    let errors = drawn.colors().zip(&asked).map(|((.., drawn), asked)| (drawn.y - asked).abs());
+    assert_at_most(errors.sum::<f32>() / asked.len() as f32, 0.03, "mean error of transmittance");
+}
+
+#[test]
 fn a_layer_is_seen_from_orbit_where_its_map_puts_it() {
     let mut shot = Shot::new(&clear_day(60.0), perspective(2000e3, 0.0, -90.0, 30.0), [16, 16]).with_sharp_clouds();
     let clear = shot.render();
     shot.environment = with_layer(shot.environment, CloudKind::Stratocumulus, 1.0);
-    shot.environment.cloud_layers[0].weather_map = Some(island(500e3));
+    shot.environment.cloud_layers[0].weather_map = Some(island(500e3, 1));
     let cloudy = shot.settled();
     let gain = cloudy.crop([6, 6], [4, 4]).mean() / clear.crop([6, 6], [4, 4]).mean();
     assert!(gain.min_element() > 1.4 && gain.max_element() < 3.5, "cloud is {gain} times as bright as land");

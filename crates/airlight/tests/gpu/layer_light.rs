@@ -38,9 +38,9 @@ fn stratus_from_below_with_sky_and_ground() {
 #[track_caller]
 fn assert_cumulus_is_like_path_tracing(sun_azimuth: f32, what: &str) {
     static HEAPS: LazyLock<(Environment, Volume)> = LazyLock::new(|| {
-        let mut environment = with_layer(vacuum(35.0), CloudKind::Cumulus, 0.5);
-        environment.cloud_layers[0].weather_map = Some(island(5000.0));
-        let baked = baked_box(&environment, DVec3::Y * 2200.0, DVec3::new(5200.0, 2000.0, 5200.0), 33.0);
+        let mut environment = with_layer(vacuum(35.0), CloudKind::Cumulus, 0.6);
+        environment.cloud_layers[0].weather_map = Some(island(5000.0, 5));
+        let baked = baked_box(&environment, DVec3::Y * 2200.0, DVec3::new(4700.0, 2000.0, 4700.0), 26.0);
         (environment, baked)
     });
     let (mut environment, baked) = HEAPS.clone();

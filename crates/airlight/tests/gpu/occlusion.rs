@@ -147,6 +147,30 @@ fn a_room_on_round_coordinates_and_a_hall_wider_than_the_finest_volumes_are_seal
 }
 
 #[test]
+fn the_ground_around_distant_houses_has_no_black_patches() {
+    let slope = |side: f32| {
+        Block::new([0.0; 3], [6.0, 0.1, 11.0])
+            .placed(Quat::from_rotation_z(-0.55 * side), Vec3::new(2.5 * side, 6.1, 0.0))
+    };
+    let gabled = Block::new([0.0; 3], [4.0, 4.0, 9.0]).placed(Quat::from_rotation_z(0.785), 4.7 * Vec3::Y);
+    let house = Blocks(vec![Block::new([0.0, 0.0, 0.0], [8.0, 10.0, 9.0]), gabled, slope(1.0), slope(-1.0)]);
+    let (mut village, mut inputs, eye) = (Blocks::default(), Vec::new(), Vec3::new(0.0, 8.0, 0.0));
+    for index in 0..16 {
+        let turn = Quat::from_rotation_y(2.4 * index as f32);
+        let (site, turn) = (turn * Vec3::X * (18.0 + 6.0 * index as f32), turn * turn);
+        village = village.and(house.placed(turn, site).0);
+        let around = (0..400).map(|at| Vec3::new((at % 20) as f32 - 9.5, 0.1, (at / 20) as f32 - 9.5));
+        let clear = around.filter(|place| place.x.abs() > 5.5 || place.z.abs() > 6.0);
+        inputs.extend(clear.map(|place| [site + turn * place - eye, Vec3::Y]));
+    }
+    for blocks in [village.clone(), village.and([Block::ground()])] {
+        let shot = Shot { occluders: blocks.occluders(), ..Shot::new(&vacuum(40.0), at(eye, panorama(0.0)), [8, 4]) };
+        let black = shelter_at(&shot, &inputs).into_iter().map(|open| f32::from(open.y < 0.1));
+        assert_at_most(mean(black), 1.0, "share of black ground");
+    }
+}
+
+#[test]
 fn other_axes_and_units_far_from_the_origin_match_ray_tracing_too() {
     let blocks = yard();
     let shot = Shot { environment: vacuum(40.0), ..noon(&blocks, Vec3::new(0.0, 1.7, 0.0), [32, 16]) };

@@ -157,6 +157,7 @@ fn the_moon_casts_the_shadows_only_at_night() {
     let (mut day, mut night) = (foggy(), foggy());
     let mut moon = Moon::default();
     (moon.azimuth, moon.elevation, moon.phase_angle) = (day.sun.azimuth, day.sun.elevation, Some(0.0));
+    moon.disc = day.sun.disc;
     (day.moon, night.moon, night.sun.elevation) = (Some(Moon::default()), Some(moon), -40.0);
     // The full moon stands where the sun did, so it loses the same share of its light.
     let [by_day, by_night] = [day, night].map(|environment| {

@@ -10,41 +10,34 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let center_m = cache_offset_m(cluster, vec3f(id % CACHE_CELLS) + 0.5);
     let light = frame.lights[frame.shadows.key];
 
-    var transport = vec3f(0.0);
-    var absorption = vec3f(0.0);
-    var scattering = vec3f(0.0);
-    var forward = 0.0;
-    // True and reduced: in this cell, and toward the light.
-    var extinction = vec2f(0.0);
-    var depth = vec2f(0.0);
+    var inside = Mixture();
+    var toward_light = Mixture();
     for (var member = cluster.first_body; member < cluster.end_body; member++) {
         let body = bodies[member];
-        let optics = body.optics;
         var mean = 0.0;
         for (var line = 0u; line < 4u; line++) {
             let start_m = center_m + size_m * vec3f(0.5 * f32(line & 1u) - 0.25, -0.5, 0.5 * f32(line >> 1u) - 0.25);
             mean += body_depth(body, start_m, vec3f(0.0, 1.0, 0.0), size_m.y, 2u) / (4.0 * size_m.y);
         }
-        transport += mean * transport_share(optics);
-        absorption += mean * (1.0 - optics.albedo);
-        scattering += mean * (optics.albedo - optics.peak);
-        forward += mean * luminance(optics.albedo - optics.peak) * optics.reduced_g;
-        extinction += mean * vec2f(1.0, 1.0 - optics.peak);
-        depth += body_depth(body, center_m, light.direction, NEVER, LIGHT_SAMPLES) * vec2f(1.0, 1.0 - optics.peak);
+        inside = mixed_in(inside, body.optics, mean);
+        toward_light = mixed_in(toward_light, body.optics, body_depth(body, center_m, light.direction, NEVER, LIGHT_SAMPLES));
     }
+    let optics = optics_of(inside);
+    // True and reduced.
+    let depth = toward_light.amount * vec2f(1.0, 1.0 - optics_of(toward_light).peak);
     let others = layers_depth(center_m, site_at(center_m).height_m).x + clusters_depth(center_m, index);
 
     // The beam's mean over the cell, from where it enters.
-    let across = extinction.y / length(light.direction / size_m);
+    let across = inside.amount * (1.0 - optics.peak) / length(light.direction / size_m);
     let beam = exp(-max(depth.y - 0.5 * across, 0.0) - others) * decay_mean(across);
     let irradiance = light.irradiance * light_transmittance(frame.shadows.key, center_m) * beam / cache_unit();
 
     let cell = &cells[cell_index(id)];
-    (*cell).transport = transport;
+    (*cell).transport = inside.amount * transport_share(optics);
     (*cell).light_depth = depth.x + others;
-    (*cell).absorption = absorption;
-    (*cell).forward = forward / max(luminance(scattering), 1e-20);
-    (*cell).source = scattering * irradiance / (4.0 * PI);
+    (*cell).absorption = inside.amount * (1.0 - optics.albedo);
+    (*cell).forward = optics.reduced_g;
+    (*cell).source = inside.amount * (optics.albedo - optics.peak) * irradiance / (4.0 * PI);
     if RESTART != 0u {
         (*cell).axes = array<vec4f, 3>();
     }

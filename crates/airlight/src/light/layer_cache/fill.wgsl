@@ -11,7 +11,7 @@ fn thick_extinction(level_m: vec3f, height_m: f32, thresholds: ptr<function, arr
         if layer.fibrous == 0.0 {
             let reduced = 1.0 - layer.optics.peak;
             let shares = vec4f(1.0, reduced, transport_share(layer.optics).g, reduced * layer.optics.reduced_g);
-            sum += shares * layer_extinction(layer, point, (*thresholds)[index], 0.0);
+            sum += shares * layer_extinction(layer, point, threshold_near(layer, point, (*thresholds)[index]), 0.0);
         }
     }
     return sum;

@@ -5,6 +5,8 @@ struct Diffuse {
     mean: vec2f,
     // Half the difference between what travels toward the eye and away from it.
     toward_eye: vec2f,
+    // Transport depth across a cell.
+    depth: f32,
 }
 
 // 1 near the camera, and 0 where the layer's cache ends or it has none.
@@ -21,5 +23,5 @@ fn cached_diffuse(layer: LayerUniform, point: Aloft, direction: vec3f) -> Diffus
     let key = textureSampleLevel(layer_cache, tiling, vec3f(level, stacked.x), 0.0);
     let sky = textureSampleLevel(layer_cache, tiling, vec3f(level, stacked.y), 0.0);
     let back = -direction * axes;
-    return Diffuse(vec2f(key.w, sky.w), vec2f(dot(key.xyz, back), dot(sky.xyz, back)));
+    return Diffuse(vec2f(key.w, sky.w), vec2f(dot(key.xyz, back), sky.z * back.z), sky.x);
 }

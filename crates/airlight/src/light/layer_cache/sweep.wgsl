@@ -7,6 +7,8 @@ const RUN = 8u;
 const THREADS = 128u;
 // Each step goes past its answer by this factor, which settles thick clouds several times sooner.
 const OVERSHOOT = 1.5;
+// Light scattered within a cell starts near its lit face, so more of it is seen than of the rest. Fitted with the lookup.
+const OWN_GAIN = 3.7;
 
 struct Run {
     through: f32,
@@ -98,11 +100,12 @@ fn publish(slot: u32, cell: vec3u, lengths_cells: vec3f) {
     for (var axis = 0u; axis < 3u; axis++) {
         let beam = beam_of(medium, lengths_cells[axis], axes[axis].xy);
         sum += vec3f(beam.own, -beam.taken);
+        sum.x += OWN_GAIN * beam.source / (2.0 * beam.conductance + beam.depth);
     }
     let mean = max(sum.xy / sum.z, vec2f(0.0));
     let texel = cell + vec3u(0u, 0u, 2u * slot * LAYER_SLICES);
     textureStore(layer_cache_out, texel, vec4f(axes[0].z, axes[1].z, axes[2].z, mean.x));
-    textureStore(layer_cache_out, texel + vec3u(0u, 0u, LAYER_SLICES), vec4f(axes[0].w, axes[1].w, axes[2].w, mean.y));
+    textureStore(layer_cache_out, texel + vec3u(0u, 0u, LAYER_SLICES), vec4f(medium.x, 0.0, axes[2].w, mean.y));
 }
 
 @compute @workgroup_size(THREADS)

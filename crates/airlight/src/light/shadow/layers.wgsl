@@ -8,12 +8,12 @@ var<workgroup> depths: array<array<vec3f, 16>, SHADOW_SLICES>;
 fn slice_depth(layer: LayerUniform, ray_m: vec2f, low_m: f32, high_m: f32) -> f32 {
     let shadows = frame.shadows;
     let from_m = max(low_m, layer.base_m);
-    let step_m = (min(high_m, layer.base_m + layer.thickness_m) - from_m) / f32(SHADOW_STEPS);
+    let step_m = (min(high_m, layer.base_m + layer.thickness_m) - from_m) / f32(renewal.steps);
     if step_m <= 0.0 {
         return 0.0;
     }
     var sum = 0.0;
-    for (var index = 0u; index < SHADOW_STEPS; index++) {
+    for (var index = 0u; index < renewal.steps; index++) {
         let height_m = from_m + (f32(index) + 0.5) * step_m;
         let level_m = shadows.side * ray_m.x + shadows.heading * (ray_m.y + (height_m - shadows.reference_m) * shadows.run);
         let point = aloft_over(level_m, height_m);
@@ -23,12 +23,13 @@ fn slice_depth(layer: LayerUniform, ray_m: vec2f, low_m: f32, high_m: f32) -> f3
 }
 
 @compute @workgroup_size(RAYS.x, RAYS.y, SHADOW_SLICES)
-fn main(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_id) local: vec3u) {
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) local: vec3u) {
+    let id = RAYS * vec2u(group.x, group.y * renewal.turns + renewal.turn) + local.xy;
     let slice = local.z;
     let ray = local.y * RAYS.x + local.x;
-    let place = 2.0 * vec2f(id.xy) / f32(CASCADE_TEXELS - 1u) - 1.0;
+    let place = 2.0 * vec2f(id) / f32(CASCADE_TEXELS - 1u) - 1.0;
     let bounds_m = mix(vec2f(frame.shadows.base_m), vec2f(frame.shadows.top_m), vec2f(vec2u(slice, slice + 1u)) / f32(SHADOW_SLICES));
-    // Cirrus above or below the slices goes into the nearest.
+    // Cirrus and stray clouds above or below the slices goes into the nearest.
     let low_m = select(bounds_m.x, -NEVER, slice == 0u);
     let high_m = select(bounds_m.y, NEVER, slice + 1u == SHADOW_SLICES);
     var depth = vec3f(0.0);
@@ -45,9 +46,9 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_id) 
     for (var above = slice + 1u; above < SHADOW_SLICES; above++) {
         depth += depths[above][ray];
     }
-    textureStore(field_out, vec3u(id.xy, slice), vec4f(packed_depth(depth), 0.0));
+    textureStore(field_out, vec3u(id, slice), vec4f(packed_depth(depth), 0.0));
     if slice == 0u {
-        textureStore(base_shadow_out, id.xy, vec4f(packed_depth(depth), 0.0));
-        textureStore(field_out, vec3u(id.xy, SHADOW_SLICES), vec4f(0.0));
+        textureStore(base_shadow_out, id, vec4f(packed_depth(depth), 0.0));
+        textureStore(field_out, vec3u(id, SHADOW_SLICES), vec4f(0.0));
     }
 }

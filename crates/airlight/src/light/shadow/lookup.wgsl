@@ -16,17 +16,31 @@ struct Overcast {
     sky: f32,
 }
 
+// Below all layers.
+fn overcast_below(offset_m: vec3f) -> vec3f {
+    // Diffuse light comes from overhead, and not from the light's direction.
+    let place = cascade_place(2u, ray_place(offset_m, dot(frame.shadows.deck_m, vec2f(0.5))));
+    return read_field(vec3f(square_texel(place, OVERCAST_TEXELS), f32(OVERCAST_SLICE) + 0.5));
+}
+
 fn overcast_at(offset_m: vec3f, height_m: f32) -> Overcast {
-    let shadows = frame.shadows;
-    let below = saturate((shadows.top_m - height_m) / (shadows.top_m - shadows.base_m));
-    if shadows.layered == 0u || below == 0.0 {
+    let deck_m = frame.shadows.deck_m;
+    let below = saturate((deck_m.y - height_m) / (deck_m.y - deck_m.x));
+    if frame.shadows.layered == 0u || below == 0.0 {
         return Overcast(1.0, 0.0, 1.0);
     }
-    // Diffuse light comes from overhead, and not from the light's direction.
-    let place = cascade_place(2u, ray_place(offset_m, 0.5 * (shadows.base_m + shadows.top_m)));
-    let mean = read_field(vec3f(square_texel(place, OVERCAST_TEXELS), f32(OVERCAST_SLICE) + 0.5));
-    let shares = mix(vec3f(1.0, 0.0, 1.0), mean, below);
+    let shares = mix(vec3f(1.0, 0.0, 1.0), overcast_below(offset_m), below);
     return Overcast(shares.x, shares.y, shares.z);
+}
+
+// Below a share of the layers' cover.
+fn overcast_under(offset_m: vec3f, cover: f32) -> Overcast {
+    if cover <= 0.0 {
+        return Overcast(1.0, 0.0, 1.0);
+    }
+    let all = overcast_below(offset_m);
+    let shares = pow(max(vec3f(all.x, all.x + all.y, all.z), vec3f(1e-4)), vec3f(cover));
+    return Overcast(shares.x, shares.y - shares.x, shares.z);
 }
 
 fn cascade_depth(cascade: u32, ray_m: vec2f, slice: f32) -> f32 {
@@ -48,12 +62,12 @@ fn layers_depth(offset_m: vec3f, height_m: f32) -> vec2f {
     let fade = saturate((level - f32(cascade) - 0.8) * 5.0);
     var packed = cascade_depth(cascade, ray_m, slice);
     if cascade == 2u {
-        return vec2f(unpacked_depth(packed), 1.0 - fade);
+        return vec2f(unpacked_depth(packed), shadows.resolved * (1.0 - fade));
     }
     if fade > 0.0 {
         packed = mix(packed, cascade_depth(cascade + 1u, ray_m, slice), fade);
     }
-    return vec2f(unpacked_depth(packed), 1.0);
+    return vec2f(unpacked_depth(packed), shadows.resolved);
 }
 
 const NO_CLUSTER = 99u;

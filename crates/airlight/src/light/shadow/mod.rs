@@ -2,27 +2,31 @@
 //!
 //! All detailed media write it, and everything reads it: clouds, air, fog, the ground and the host's surfaces.
 
+mod cascades;
+mod renewal;
+
+pub use cascades::Cascades;
+pub use renewal::Renewal;
+
 use crate::gpu::{Array, Binding, Dimension, Owner, Pass, Recording, Texture, shader, source, uniform};
 use crate::media::detailed::bodies::MAX_CLUSTERS;
+use crate::media::detailed::layers::LayerUniform;
 use crate::media::detailed::{self, Seen};
 use crate::transport::eye::{Eye, SITE};
 use bytemuck::Zeroable;
-use glam::{DVec3, Vec3};
+use cascades::{FINEST_TEXEL_M, Shear};
+use glam::{DVec2, DVec3, Vec2, Vec3};
 
 source!(LAYOUT = "layout.wgsl", [SITE], [sizes]);
 source!(LOOKUP = "lookup.wgsl", [LAYOUT]);
 source!(TOWARD_LIGHT = "toward_light.wgsl", [LOOKUP, detailed::LAYERS]);
-source!(LAYERS = "layers.wgsl", [LAYOUT, detailed::LAYERS]);
 source!(CLUSTERS = "clusters.wgsl", [LAYOUT, detailed::BODIES]);
-source!(OVERCAST = "overcast.wgsl", [LAYOUT]);
 
 const CASCADE_TEXELS: u32 = 192;
 const SLICES: u32 = 12;
 const FIELD_SLICES: u32 = SLICES + 2 + super::shelter::SLICES;
 const CLUSTER_TEXELS: u32 = CASCADE_TEXELS / MAX_CLUSTERS as u32;
 const OVERCAST_TEXELS: u32 = 48;
-const FINEST_TEXEL_M: f64 = 56.0;
-const CASCADE_GROWTH: f64 = 4.0;
 /// A lower light casts the layers' shadows of this one, whose sine this is. They would be endless otherwise.
 const LOWEST_RISE: f64 = 0.07;
 
@@ -30,8 +34,6 @@ const LOWEST_RISE: f64 = 0.07;
 /// slice holds the overcast map, and the rest the shelter volumes.
 pub const FIELD: Texture =
     Texture::new("field", Owner::View, Dimension::D3, [CASCADE_TEXELS, CASCADE_TEXELS + CLUSTER_TEXELS, FIELD_SLICES]);
-/// The lowest slice again, for the pass that writes the overcast map.
-const BASE: Texture = Texture::new("base_shadow", Owner::View, Dimension::D2, [CASCADE_TEXELS, CASCADE_TEXELS, 1]);
 
 fn sizes() -> String {
     shader::constants(&[
@@ -56,10 +58,11 @@ uniform! {
         heading: Vec3,
         /// The height at which cascade coordinates are plain offsets.
         reference_m: f32,
-        /// The heights that the slices span, and the top of all layers with cirrus.
+        /// The heights that the slices span.
         base_m: f32,
         top_m: f32,
-        ceiling_m: f32,
+        /// How well the cascades resolve clouds, from 0 to 1. From orbit they do not.
+        resolved: f32,
         /// The top of everything that casts a shadow.
         highest_m: f32,
         layered: u32,
@@ -67,12 +70,48 @@ uniform! {
         key: u32,
         /// One less the layers' mean cosine of scattering.
         diffusivity: f32,
+        /// The layers' mean base and top, by cover.
+        deck_m: Vec2,
+        /// 1 if the light of the layers themselves is scattered by air and fog, and 0 with single scattering.
+        glow: f32,
+        unused: f32,
+    }
+}
+
+/// The layers taken as one. It must not jump when a layer with next to no cloud comes or goes.
+struct Deck {
+    /// The mean base and top, and the heights that hold all layers that matter.
+    mean_m: Vec2,
+    span_m: Vec2,
+    diffusivity: f32,
+}
+
+impl Deck {
+    fn of(layers: &[LayerUniform]) -> Self {
+        // Cirrus is too thin to need slices, unless it is alone.
+        let weight = |layer: &LayerUniform| layer.cover() * if layer.fibrous > 0.0 { 0.01 } else { 1.0 };
+        let total: f32 = layers.iter().map(weight).sum();
+        let heights_m = |layer: &LayerUniform| Vec2::new(layer.base_m, layer.base_m + layer.thickness_m);
+        let mean_m: Vec2 = layers.iter().map(|layer| heights_m(layer) * (weight(layer) / total)).sum();
+        let mean_m = mean_m.with_y(mean_m.y.max(mean_m.x + 1.0));
+        let span_m = layers.iter().filter(|layer| layer.fibrous == 0.0).fold(mean_m, |span_m, layer| {
+            let own_m = mean_m.lerp(heights_m(layer), (layer.cover() / 0.04).min(1.0));
+            Vec2::new(span_m.x.min(own_m.x), span_m.y.max(own_m.y))
+        });
+        let diffusivity = layers.iter().map(|layer| layer.optics.diffusivity() * weight(layer) / total).sum();
+        Self { mean_m, span_m, diffusivity }
     }
 }
 
 impl Shadows {
-    /// `drifted_eye_m` is the camera's place among the drifting clouds, which the cascades snap to.
-    pub fn new(seen: &Seen, eye: &Eye, key: u32, light: DVec3, drifted_eye_m: DVec3) -> Self {
+    /// `eye_m` is the camera's place among the drifting clouds, and `last` the last frame's cascades.
+    pub fn new(
+        seen: &Seen,
+        eye: &Eye,
+        (key, light): (u32, DVec3),
+        eye_m: DVec3,
+        last: Option<&Cascades>,
+    ) -> (Self, Cascades) {
         let up = eye.up.as_dvec3();
         let heading = light.reject_from(up).normalize_or(up.any_orthonormal_vector());
         let side = heading.cross(up);
@@ -80,40 +119,33 @@ impl Shadows {
         let run = (1.0 - rise * rise).sqrt() / rise;
 
         let layers = seen.layers();
-        let any_thick = layers.iter().any(|layer| layer.fibrous == 0.0);
-        let sliced = || layers.iter().filter(|layer| layer.fibrous == 0.0 || !any_thick);
-        let base_m = sliced().map(|layer| layer.base_m).reduce(f32::min).unwrap_or(0.0);
-        let top_m = sliced().map(|layer| layer.base_m + layer.thickness_m).fold(base_m + 1.0, f32::max);
+        let deck = Deck::of(layers);
+        let Vec2 { x: base_m, y: top_m } = deck.span_m;
         let reference_m = eye.height_m.min(top_m).max(base_m.min(0.0));
 
         // From high above, cascades grow in whole steps so that they still cover what is in view.
         let altitude_m = f64::from(eye.height_m - top_m).max(1.0);
-        let finest_m = FINEST_TEXEL_M * (altitude_m / 16e3).log2().ceil().clamp(0.0, 6.0).exp2();
-        let cascade = |index: i32| {
-            let across_m = finest_m * CASCADE_GROWTH.powi(index);
-            // Stretching in small steps keeps the lattice still while the sun moves between them.
-            let along_m = across_m * (rise.log2() * -2.0).round().exp2().sqrt();
-            let along = drifted_eye_m.dot(heading) - f64::from(reference_m) * run;
-            let middle = [-drifted_eye_m.dot(side).rem_euclid(across_m), -along.rem_euclid(along_m)];
-            let scale = [across_m, along_m].map(|texel_m| 2.0 / (texel_m * f64::from(CASCADE_TEXELS - 1)));
-            [middle[0], middle[1], scale[0], scale[1]].map(|value| value as f32)
-        };
+        let doublings = (altitude_m / 16e3).log2();
+        let finest_m = FINEST_TEXEL_M * doublings.ceil().clamp(0.0, 6.0).exp2();
+        // Stretching in small steps keeps the lattice still while the sun moves between them.
+        let texel_m = finest_m * DVec2::new(1.0, (rise.log2() * -2.0).round().exp2().sqrt());
+        let shear = Shear { eye_m, axes: [side, heading], run, reference_m: reference_m.into() };
+        let cascades = Cascades::follow(last, &shear, texel_m, base_m.midpoint(top_m).into());
         let mut shadows = Self {
-            cascades: Array([0, 1, 2].map(cascade)),
+            cascades: Array(cascades.uniform(&shear)),
             side: side.as_vec3(),
             run: run as f32,
             heading: heading.as_vec3(),
             reference_m,
             base_m,
             top_m,
-            ceiling_m: layers.iter().map(|layer| layer.base_m + layer.thickness_m).fold(top_m, f32::max),
+            resolved: (2.0 - 0.5 * doublings).clamp(0.0, 1.0) as f32,
             highest_m: if layers.is_empty() { f32::MIN } else { top_m },
             layered: (!layers.is_empty()).into(),
             cluster_count: seen.media.cluster_count,
             key,
-            diffusivity: sliced()
-                .next()
-                .map_or(1.0, |layer| (1.0 - layer.optics.peak) * (1.0 - layer.optics.reduced_g)),
+            diffusivity: deck.diffusivity,
+            deck_m: deck.mean_m,
             ..Zeroable::zeroed()
         };
         for (sphere, cluster) in
@@ -123,23 +155,8 @@ impl Shadows {
             let top_m = eye.height_m + cluster.center_m.dot(eye.up) + cluster.half_size_m.dot(eye.up.abs());
             shadows.highest_m = shadows.highest_m.max(top_m);
         }
-        shadows
+        (shadows, cascades)
     }
-}
-
-pub fn record_layers(recording: &mut Recording, seen: &Seen, steps: u32) {
-    let pass =
-        Pass::new("cloud shadows", &LAYERS, "main", &seen.bindings(&[Binding::Write(FIELD), Binding::Write(BASE)]));
-    recording.dispatch(
-        pass.with("SHADOW_STEPS", steps).with("LAYERS", seen.layer_slots()),
-        [CASCADE_TEXELS / 4, CASCADE_TEXELS / 4, 1],
-    );
-    let bindings =
-        [Binding::Uniform(crate::frame::VIEW_FRAME), Binding::Sampler, Binding::Read(BASE), Binding::Write(FIELD)];
-    recording.dispatch(
-        Pass::new("cloud overcast", &OVERCAST, "main", &bindings),
-        [OVERCAST_TEXELS / 4, OVERCAST_TEXELS / 4, 1],
-    );
 }
 
 pub fn record_clusters(recording: &mut Recording, seen: &Seen) {

@@ -71,7 +71,7 @@ fn cloud_share(body: BodyUniform, offset_m: vec3f) -> f32 {
         return 0.0;
     }
     let turned_m = to_noise_axes(offset_m);
-    let bulge = noise_at(body.billows, turned_m).g + 0.22 * noise_at(body.detail, turned_m).g;
+    let bulge = noise_at(body.billows, turned_m).g + 0.3 * noise_at(body.detail, turned_m).g;
     return saturate((body.billow_m * bulge - distance_m) / body.edge_m);
 }
 

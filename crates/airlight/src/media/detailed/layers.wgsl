@@ -6,7 +6,7 @@
 // Clouds lean downwind by this much for each metre of height.
 const LEAN = 0.12;
 // Detail moves the surface out by at most this many of its standard deviations.
-const DETAIL_REACH = 3.0;
+const DETAIL_REACH = 3.5;
 
 // A point, as every layer sees it.
 struct Aloft {
@@ -47,6 +47,14 @@ fn cloud_threshold(layer: LayerUniform, ground_m: vec3f) -> f32 {
     return level * sqrt(1.0 + layer.variation * layer.variation) - region * layer.variation;
 }
 
+// The same, given it for a point nearby. Procedural regions change too slowly to matter, but a weather map may not.
+fn threshold_near(layer: LayerUniform, point: Aloft, nearby: f32) -> f32 {
+    if layer.map_size.x > 0.0 {
+        return cloud_threshold(layer, point.ground_m);
+    }
+    return nearby;
+}
+
 // A layer near a point, before its detail.
 struct Shape {
     // Positive inside.
@@ -59,12 +67,14 @@ struct Shape {
     above_base_m: f32,
     // 1 where the surface is crisp, and 0 where it is evaporating into wisps.
     firmness: f32,
+    // 1, but 0 in an anvil, which is thin ice.
+    water: f32,
 }
 
 // The strength that a cloud needs to reach a height.
 fn needed_strength(height: f32) -> f32 {
     let tuck = saturate(1.0 - 7.0 * height);
-    return height * (0.85 * sqrt(height) + 0.13 / (1.03 - height)) + 0.1 * tuck * tuck - 0.03;
+    return height * (0.85 * sqrt(height) + 0.13 / (1.03 - height)) + 0.04 * tuck * tuck - 0.03;
 }
 
 // The share of the layer's thickness that a cloud of some strength reaches: roughly the inverse of the above.
@@ -82,21 +92,23 @@ fn layer_shape(layer: LayerUniform, point: Aloft, threshold: f32) -> Shape {
     // Near the top the true slope is so steep that clear air would seem to be beside cloud, and billows would fill it.
     let slope = vec2f(7.0 / (layer.size_m * layer.span), (0.3 + 1.6 * sqrt(height)) / layer.thickness_m);
     var depth_m = (strength - needed_strength(height)) / length(slope);
-    var bulge = mix(0.5, 1.0, saturate(5.0 * height));
+    var bulge = mix(0.55, 1.2, saturate(5.0 * height));
+    var water = 1.0;
     if layer.anvil > 0.0 {
         // Strong towers spread out downwind below the top, smooth and icy.
-        let spread = noise_at(layer.cells, to_noise_axes(point.ground_m - layer.downwind * (0.35 * layer.thickness_m))).r;
-        let reach = (mix(cells.r, spread, 0.6) - threshold) / layer.span - 0.1;
-        let anvil_m = layer.thickness_m * min(0.3 * reach + 0.55 * (height - 0.9), 0.9 + 0.08 * reach - height);
-        bulge *= mix(1.0, 0.4, saturate((anvil_m - depth_m) / (0.05 * layer.thickness_m) + 0.5));
+        let spread = noise_at(layer.cells, to_noise_axes(point.ground_m - layer.downwind * (0.5 * layer.thickness_m))).r;
+        let reach = (mix(cells.r, spread, 0.6) - threshold) / layer.span - 0.25;
+        let anvil_m = layer.thickness_m * min(0.3 * reach + 0.7 * (height - 0.9), 0.93 + 0.06 * reach - height);
+        water = saturate((depth_m - anvil_m) / (0.08 * layer.thickness_m) + 0.7);
+        bulge *= mix(0.15, 1.0, water);
         depth_m = max(depth_m, anvil_m);
     }
     // Wisps are low down, on weak clouds, on billows that have left their cloud, and in patches.
     let attached = saturate(1.25 + depth_m / (layer.billow_m + 1.0));
-    let firmness = saturate(6.0 * height - 0.2) * saturate(0.15 + 2.2 * strength + 0.25 * billows.a) * attached * (0.4 + 0.6 * layer.heaped);
-    depth_m += layer.billow_m * (billows.g * bulge - 0.5);
+    let firmness = saturate(6.0 * height - 0.2) * saturate(0.15 + 2.2 * strength + 0.25 * billows.a) * attached * water * (0.4 + 0.6 * layer.heaped);
+    depth_m += layer.billow_m * (billows.g * bulge * mix(0.65, 1.0, attached) - 0.5);
     let top_m = layer.thickness_m - above_m - 2.0 * layer.detail_m;
-    return Shape(min(depth_m, top_m), strength, height, above_m - layer.detail_m * (1.2 + 0.5 * billows.a + 0.3 * cells.a), firmness);
+    return Shape(min(depth_m, top_m), strength, height, above_m - layer.detail_m * (1.2 + 0.3 * billows.a + 0.2 * cells.a), firmness, water);
 }
 
 // `sharpness` fades the detail in, from 0 to 1, and up to 2 adds a finer octave for close looks.
@@ -111,12 +123,12 @@ fn detail_noise(layer: LayerUniform, point: Aloft, sharpness: f32) -> vec4f {
 
 fn eroded_extinction(layer: LayerUniform, shape: Shape, detail: vec4f) -> f32 {
     let firm = shape.firmness;
-    let depth_m = shape.depth_m + layer.detail_m * mix(1.5 * detail.a - 0.8 * detail.b, detail.g, firm);
+    let depth_m = shape.depth_m + layer.detail_m * mix((1.5 * detail.a - 0.8 * detail.b) * mix(0.4, 1.0, shape.water), 1.35 * detail.g, firm);
     let above_base_m = max(shape.above_base_m + layer.detail_m * (0.35 * detail.a - 0.15 * detail.b), 0.0);
     let edge = saturate(depth_m / (layer.edge_m + (1.0 - firm) * (1.0 - firm) * 7.0 * layer.detail_m));
     // Droplets grow as they rise from the base.
-    let growth = above_base_m / (above_base_m + 2.0 * layer.detail_m + 5.0);
-    return layer.extinction * edge * mix(edge, 1.0, firm) * growth;
+    let growth = above_base_m / (above_base_m + layer.detail_m + 5.0);
+    return layer.extinction * edge * mix(edge, 1.0, firm) * growth * mix(0.1, 1.0, shape.water);
 }
 
 fn shape_extinction(layer: LayerUniform, point: Aloft, shape: Shape, sharpness: f32) -> f32 {

@@ -25,7 +25,8 @@ source!(
     [Optics::wgsl, LayerUniform::wgsl, ClusterUniform::wgsl, BodyUniform::wgsl, PartUniform::wgsl, MediaUniform::wgsl],
 );
 source!(LAYERS = "layers.wgsl", [COMMON]);
-source!(BODIES = "bodies.wgsl", [COMMON]);
+source!(MIXTURE = "mixture.wgsl", [COMMON]);
+source!(BODIES = "bodies.wgsl", [MIXTURE]);
 
 /// The most layers whose diffuse light is cached, and the cells along each side of such a cache.
 pub const CACHED_LAYERS: usize = 4;
@@ -126,10 +127,11 @@ impl Detailed {
             octaves: environment.cloud_look.octaves,
             ..Zeroable::zeroed()
         };
-        let foot_m = eye_m - place.up * (place.height_m - medium.floor_m);
+        let foot_m = eye_m - place.up * place.height_m;
         for (slot, drift) in media.layers.0.iter_mut().zip(&self.drifts) {
             *slot = drift.uniform(space, medium.floor_m, [eye_m, foot_m, place.up], &self.maps);
         }
+        layers::share_cover(&mut media.layers.0[..self.drifts.len()]);
         let layers = (0..).zip(&mut media.layers.0).take(self.drifts.len());
         for (slot, (index, layer)) in (0..CACHED_LAYERS).zip(layers.filter(|(_, layer)| layer.fibrous == 0.0)) {
             (media.cached_layers.0[slot][0], layer.cache_slot) = (index, slot as u32);

@@ -30,4 +30,9 @@ impl Optics {
         let reduced_g = (mean_albedo * mix(g, back_g) - peak) / (mean_albedo - peak).max(1e-6);
         Self { albedo, peak, g, back_g, back_weight, reduced_g }
     }
+
+    /// One less the mean cosine of scattering, in a medium that absorbs nothing.
+    pub fn diffusivity(&self) -> f32 {
+        (1.0 - self.peak) * (1.0 - self.reduced_g)
+    }
 }

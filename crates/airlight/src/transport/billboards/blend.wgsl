@@ -145,7 +145,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let sight = steady_sight((vec2f(id.xy) + 0.5) / vec2f(detail.size));
-    var far = Detail(vec3f(0.0), 1.0, vec2f(0.0));
+    var far = NO_DETAIL;
     if LAYERS != 0u {
         far = impostor_toward(sight.direction);
     }
@@ -169,7 +169,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     through *= open;
     // As in the march, what only the reduced medium lets through is the background, blurred.
     if through.y - through.x > 1e-3 {
-        light += (through.y - through.x) * shaded_backdrop(sight).light;
+        light += (through.y - through.x) * blurred_backdrop(sight);
     } else {
         through.x = through.y;
     }

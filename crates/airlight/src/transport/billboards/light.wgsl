@@ -18,6 +18,17 @@ fn on_surface(sprite: Sprite, point_m: vec3f, skin_m: f32) -> vec3f {
     return point_m + (sprite.normal * (to_side_m * (1.0 - on_base)) - frame.eye.up * down_m) * outside;
 }
 
+// Puffs form a hollow shell. One on the far side shows only through gaps in the near side, so it is lit as that is.
+fn to_near_side_m(sprite: Sprite, away: vec3f) -> f32 {
+    let behind = smoothstep(0.15, 0.5, dot(sprite.normal, away));
+    var back_m = sprite.radius_m;
+    for (var step = 0; step < 5 && behind > 0.0; step++) {
+        let found = depth_in(cloud_of(sprite), sprite.center_m - away * back_m);
+        back_m += max(1.5 * min(found.depth_m, found.above_base_m) + 0.7 * sprite.radius_m, 0.0);
+    }
+    return behind * min(back_m, max(length(sprite.center_m) - 2.0 * sprite.radius_m, 0.0));
+}
+
 // In the reduced medium of the cloud's core.
 fn free_path_m(sprite: Sprite) -> f32 {
     if BODIES == 0u || sprite.kind == LAYER_PUFF {
@@ -53,8 +64,9 @@ fn sprite_light(sprite: Sprite, which: u32) -> vec3f {
     let away = sprite.center_m / max(center_distance_m, sprite.radius_m);
     let side = f32(which == SUNWARD) - f32(which == LEEWARD);
     var point_m = sprite.center_m + sunward_across(away) * (0.55 * side * sprite.radius_m);
-    // True optical depth from the eye, which takes the edge off the forward peak.
-    var depth = select(0.7 * peakedness(sprite), 0.0, which == RIM);
+    // True optical depth from the eye, which takes the edge off the forward peak. Against the light, all of a puff does.
+    let backlit = saturate(4.0 * dot(away, frame.lights[frame.shadows.key].direction) - 3.0);
+    var depth = peakedness(sprite) * select(0.7 + backlit, 0.15, which == RIM);
     if BODIES != 0u && sprite.kind == VOLUME_BLOB {
         let body = bodies[sprite.source];
         point_m = in_volume(body, point_m);
@@ -62,13 +74,15 @@ fn sprite_light(sprite: Sprite, which: u32) -> vec3f {
     } else {
         let skin_m = min(free_path_m(sprite), 0.5 * sprite.radius_m);
         point_m -= away * (sprite.radius_m * select(0.7 - 0.2 * abs(side), 0.0, which == RIM));
-        point_m = on_surface(sprite, point_m, select(skin_m, 0.4 * skin_m, which == RIM));
+        point_m = on_surface(sprite, point_m, select(skin_m, 0.0, which == RIM)) - away * to_near_side_m(sprite, away);
     }
 
     let distance_m = max(length(point_m), 1e-3);
     var march = March();
-    march.sight = sight_toward(point_m);
-    march.sight.clip = present_place(point_m) * vec2f(2.0, -2.0) + vec2f(-1.0, 1.0) + frame.lens.jitter;
+    // A sprite that the camera passes through is seen all along the view, and not from where its centre lies.
+    march.sight = sight_toward(point_m + frame.eye.forward * max(4.0 * sprite.radius_m - distance_m, 0.0));
+    march.sight.origin = point_m - march.sight.direction * distance_m;
+    march.sight.clip = present_place(march.sight.direction) * vec2f(2.0, -2.0) + vec2f(-1.0, 1.0) + frame.lens.jitter;
     march.cosine = dot(march.sight.direction, frame.lights[frame.shadows.key].direction);
     march.jitter = 0.5;
     // A point stands for the whole sprite, so the finest detail would only be noise.

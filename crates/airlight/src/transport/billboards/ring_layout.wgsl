@@ -52,11 +52,11 @@ fn packed_texel(found: Detail) -> vec4u {
 fn unpacked_texel(texel: vec4u) -> Detail {
     let light = vec4f(unpack2x16float(texel.x), unpack2x16float(texel.y));
     let exposure = frame.eye.pre_exposure / max(bitcast<f32>(texel.w), 1e-30);
-    return Detail(light.rgb * min(exposure, 1e30), light.a, unpack2x16float(texel.z));
+    return Detail(light.rgb * min(exposure, 1e30), light.a, unpack2x16float(texel.z), 0.0);
 }
 
 fn mixed_detail(a: Detail, b: Detail, share: f32) -> Detail {
     let light = vec4f(a.light, a.transmittance);
     let mixed = light + (vec4f(b.light, b.transmittance) - light) * share;
-    return Detail(mixed.rgb, mixed.a, mix(a.moments_km, b.moments_km, share));
+    return Detail(mixed.rgb, mixed.a, mix(a.moments_km, b.moments_km, share), 0.0);
 }

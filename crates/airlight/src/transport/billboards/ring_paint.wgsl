@@ -1,7 +1,6 @@
 // Paints the chosen panels by marching. Few are chosen, so four threads share each ray.
 
 const PARTS = 4u;
-const NOTHING = Detail(vec3f(0.0), 1.0, vec2f(0.0));
 
 var<workgroup> parts_found: array<array<vec4u, PANEL * PANEL>, PARTS>;
 var<workgroup> chosen_count: u32;
@@ -13,7 +12,7 @@ fn in_front(near: Detail, far: Detail) -> Detail {
     let b = detail_distance_m(far);
     let variance = dot(shares, vec2f(a.y * a.y, b.y * b.y)) + shares.x * shares.y * (a.x - b.x) * (a.x - b.x);
     let moments_km = vec2f(dot(shares, vec2f(a.x, b.x)), sqrt(variance)) * ((opacities.x + opacities.y) * KILOMETRES_PER_METRE);
-    return Detail(near.light + far.light * near.transmittance, near.transmittance * far.transmittance, moments_km);
+    return Detail(near.light + far.light * near.transmittance, near.transmittance * far.transmittance, moments_km, 0.0);
 }
 
 // From where a sight is first within any layer beyond `from_m`, to where it has left them all.
@@ -45,7 +44,7 @@ fn near_cirrus(sight: Sight, start_m: f32, end_m: f32, footprint: vec2f, jitter:
     march.cosine = dot(sight.direction, frame.lights[frame.shadows.key].direction);
     march.jitter = jitter;
     march.footprint = footprint;
-    var found = NOTHING;
+    var found = NO_DETAIL;
     for (var index = 0u; index < media.layer_count; index++) {
         let layer = media.layers[index];
         let enter_m = start_m + distance_to_layer(layer, aloft_at(sight.direction * start_m), sight.direction);
@@ -70,7 +69,7 @@ fn near_cirrus(sight: Sight, start_m: f32, end_m: f32, footprint: vec2f, jitter:
             let scattered = pick_light(march, Pick(densest.y, index, 0.3 * sums.x, fall));
             let light = stretch_light(sight, extended(Stretch(), scattered, fall, fall, mean_m));
             let moments_km = vec2f(mean_m, 0.7 * step_m) * ((1.0 - through.x) * KILOMETRES_PER_METRE);
-            found = in_front(found, Detail(light + (through.y - through.x) * shaded_backdrop(sight).light, through.x, moments_km));
+            found = in_front(found, Detail(light + (through.y - through.x) * blurred_backdrop(sight), through.x, moments_km, 0.0));
         }
     }
     return found;
@@ -86,7 +85,7 @@ fn paint_part(texel: vec2u, name: vec2u, paintings: u32, part: u32) -> Detail {
     let start_m = max(frame.eye.media_start_m * sight.stretch, 0.0);
     let end_m = select(NEVER, ground_distance(course), meets_ground(course));
     let footprint = vec2f(0.0, min(ring.texel_angle, 3e-3));
-    var found = NOTHING;
+    var found = NO_DETAIL;
     if part == 0u {
         found = near_cirrus(sight, start_m, min(ring.far_m, end_m), footprint, jitter);
     }
@@ -116,7 +115,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(num_workgroups) groups: ve
         parts_found[local.z][own] = packed_texel(paint_part(texel, panel.name * PANEL + local.xy, panel.paintings, local.z));
         workgroupBarrier();
         if local.z == 0u {
-            var found = NOTHING;
+            var found = NO_DETAIL;
             for (var part = 0u; part < PARTS; part++) {
                 found = in_front(found, unpacked_texel(parts_found[part][own]));
             }

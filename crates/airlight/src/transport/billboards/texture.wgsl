@@ -66,7 +66,8 @@ fn puff_fragment(sprite: Sprite, pixel: Pixel, along_m: f32, aside_m: vec3f) -> 
     if outer_m.x >= outer_m.y {
         return Fragment();
     }
-    let face_m = pixel.turned * clamp(along_m - 0.55 * half_m, outer_m.x, outer_m.y);
+    let to_face_m = clamp(along_m - 0.55 * half_m, outer_m.x, outer_m.y);
+    let face_m = pixel.turned * to_face_m;
     let grain = noise_at(sprite.grain, face_m);
     let bump = mix(0.7 * grain.g + 0.6 * grain.b, grain.a - 0.6 * grain.b, sprite.softness);
     let solid_m = sprite.radius_m + sprite.bump_m * min(bump + 2.0 * sprite.softness - BUMP_REACH, 0.0);
@@ -81,11 +82,12 @@ fn puff_fragment(sprite: Sprite, pixel: Pixel, along_m: f32, aside_m: vec3f) -> 
     let opacity = depth * decay_mean(depth) * edge * sprite.opacity;
 
     let ahead = noise_at(sprite.grain, face_m + pixel.turned_sunward * (0.025 / sprite.grain.w));
-    let relief = grain.g - ahead.g;
+    // From inside, one bump would fill the view and make it flicker.
+    let relief = (grain.g - ahead.g) * saturate(0.5 * to_face_m / sprite.radius_m - 0.5);
     let side = dot(aside_m, pixel.sunward) / (0.55 * sprite.radius_m) + 0.6 * relief;
     let reached_m = length_m * decay_mean(0.3 * depth);
     let true_depth = -log(max(1.0 - opacity, 1e-4)) * peakedness(sprite);
-    return Fragment(opacity, true_depth, span_m.x + 0.5 * reached_m, reached_m, side, exp(-3.0 * depth), 1.0 + 0.07 * relief * (1.0 - sprite.softness));
+    return Fragment(opacity, true_depth, span_m.x + 0.5 * reached_m, reached_m, side, exp(-1.5 * depth), 1.0 + 0.07 * relief * (1.0 - sprite.softness));
 }
 
 fn fragment_light(light: array<vec4f, 4>, fragment: Fragment) -> vec3f {

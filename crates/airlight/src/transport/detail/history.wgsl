@@ -46,17 +46,19 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         }
         let here = (vec2f(id.xy) + 0.5) / vec2f(detail.size);
         let place = past_place(steady_sight(here), detail_from(light, depth));
-        if least.a < 1.0 && all(place == saturate(place)) {
+        // The faster the picture moves, the less its history is worth.
+        let speed = distance(place * vec2f(detail.size), here * vec2f(detail.size));
+        // The marched pixels miss wisps that lie between them, so a resting pixel waits for its own turn.
+        let trust = select(saturate(2.0 - 2.0 * speed) * detail.steadiness, 0.0, fresh);
+        if (least.a < 1.0 || trust > 0.0) && all(place == saturate(place)) {
             let past = past_light_at(place) * exposure;
-            let held = clamp(past, least, most);
-            // The faster the picture moves, the less its history is worth.
-            let speed = distance(place * vec2f(detail.size), here * vec2f(detail.size));
-            let share = mix(select(0.02, detail.fresh_share, fresh), 0.6, speed / (speed + 24.0));
+            let held = mix(clamp(past, least, most), clamp(past, vec4f(0.0), vec4f(vec3f(HALF_MAX), 1.0)), trust);
+            let share = mix(select(0.02 * (1.0 - trust), detail.fresh_share, fresh), 1.0, speed / (speed + 40.0));
             let remembered = detail_from(past, textureSampleLevel(past_depth, clamped, place, 0.0));
             // Distances must stay what they were when opacity is clamped. History that held no cloud has none.
             let known = saturate(4.0 * (1.0 - past.a) / max(1.0 - held.a, 1e-4));
             let distance_m = mix(detail_distance_m(detail_from(light, depth)), detail_distance_m(remembered), select(known, 1.0, light.a > 0.998));
-            depth = mix(vec4f(distance_m * (1.0 - held.a) * KILOMETRES_PER_METRE, 0.0, 0.0), depth, share);
+            depth = mix(vec4f(distance_m * (1.0 - held.a) * KILOMETRES_PER_METRE, depth.zw), depth, share);
             light = mix(held, light, share);
         }
     }

@@ -8,9 +8,8 @@
 // march only picks a few points, each standing for a share of the opacity, and all rays light theirs afterwards.
 
 const STRETCHES = 3u;
-const PICKS = 4u;
 // A pick stands for at least this fall in transmittance, unless a gap follows it.
-const PICK_FALL = 0.24;
+const PICK_FALL = 0.97 / f32(PICKS);
 // The march stops when less than this much of the reduced medium's light would get through.
 const OPAQUE = 0.025;
 // Clouds further into a layer than this have sunk into the haze or below the horizon.
@@ -54,6 +53,8 @@ struct Found {
     // The step that the media here need, and how far there is surely nothing.
     stride_m: f32,
     gap_m: f32,
+    // The parts of the step that bodies leave empty before and after them, times their extinction.
+    margins: vec2f,
 }
 
 fn plus(sum: Scattered, light: Scattered, weight: f32) -> Scattered {
@@ -89,7 +90,7 @@ fn meet_layers(march: March, distance_m: f32, haste: f32, search: bool, found: p
         if abs(point.height_m - layer.base_m - 0.5 * layer.thickness_m) > 0.5 * layer.thickness_m {
             // Stop just inside, by a random part of a step.
             let ahead_m = distance_to_layer(layer, point, march.sight.direction);
-            (*found).gap_m = min((*found).gap_m, ahead_m * 1.0001 + stride_m * march.jitter + 0.01);
+            (*found).gap_m = min((*found).gap_m, ahead_m + min(1e-4 * ahead_m, 0.1 * stride_m) + stride_m * march.jitter + 0.01);
             continue;
         }
         let threshold = cloud_threshold(layer, point.ground_m);
@@ -101,7 +102,7 @@ fn meet_layers(march: March, distance_m: f32, haste: f32, search: bool, found: p
             let shape = layer_shape(layer, point, threshold);
             extinction = shape_extinction(layer, point, shape, sharpness_for(layer, footprint_m));
             let searching_m = max(3.0 * stride_m, min(6.0 * haste * footprint_m, 0.3 * crossing_m));
-            clear_m = max(min(-0.9 * (shape.depth_m + layer.detail_m), 0.2 * layer.size_m), select(stride_m, searching_m, search));
+            clear_m = max(min(-0.9 * (shape.depth_m + layer.detail_m), layer.skip_m), select(stride_m, searching_m, search));
         }
         (*found).gap_m = min((*found).gap_m, clear_m);
         if extinction > 0.0 {
@@ -125,7 +126,13 @@ fn pick_light(march: March, pick: Pick) -> Scattered {
         light = cirrus_scattering(layer, point, cirrus_extinction(layer, point, threshold), glance);
     } else {
         let sharpness = sharpness_for(layer, footprint_at(march, pick.distance_m));
-        let light_depth = layer_light_depth(layer, point, threshold, sharpness, march.jitter);
+        // A silver lining hangs on the exact depth toward the light. Each count is a constant, so that its loop unrolls.
+        var light_depth: f32;
+        if march.cosine > mix(0.6, 0.85, march.jitter) {
+            light_depth = layer_light_depth(layer, point, threshold, sharpness, march.jitter, LIGHT_STEPS + 3u);
+        } else {
+            light_depth = layer_light_depth(layer, point, threshold, sharpness, march.jitter, LIGHT_STEPS);
+        }
         light = layer_scattering(layer, point, layer_shape(layer, point, threshold), light_depth, glance);
     }
     return plus(Scattered(), light, 1.0 / (1.0 - layer.optics.peak));
@@ -160,19 +167,25 @@ fn meet_bodies(march: March, distance_m: f32, length_m: f32, found: ptr<function
         if max(bounds.x, 0.0) >= min(bounds.y, length_m) {
             continue;
         }
+        var mixture = Mixture();
+        var moment_m = 0.0;
         for (var member = cluster.first_body; member < cluster.end_body; member++) {
             let body = bodies[member];
             let span = clamp(body_interval(body, start_m, march.sight.direction), vec2f(0.0), vec2f(length_m));
-            let offset_m = start_m + march.sight.direction * mix(span.x, span.y, 0.1 + 0.8 * march.jitter);
-            if span.x >= span.y {
-                continue;
+            if span.x < span.y {
+                let along_m = mix(span.x, span.y, 0.1 + 0.8 * march.jitter);
+                let extinction = body_extinction(body, start_m + march.sight.direction * along_m) * (span.y - span.x) / length_m;
+                mixture = mixed_in(mixture, body.optics, extinction);
+                moment_m += extinction * along_m;
+                (*found).margins += extinction * vec2f(span.x, length_m - span.y);
             }
-            let extinction = body_extinction(body, offset_m) * (span.y - span.x) / length_m;
-            if extinction > 0.0 {
-                let glance = Glance(march.sight.direction, march.cosine, march.depth.x);
-                (*found).light = plus((*found).light, body_scattering(index, body.optics, offset_m, glance), extinction);
-                (*found).extinction += extinction * vec2f(1.0, 1.0 - body.optics.peak);
-            }
+        }
+        if mixture.amount > 0.0 {
+            let optics = optics_of(mixture);
+            let offset_m = start_m + march.sight.direction * (moment_m / mixture.amount);
+            let glance = Glance(march.sight.direction, march.cosine, march.depth.x);
+            (*found).light = plus((*found).light, body_scattering(index, optics, offset_m, glance), mixture.amount);
+            (*found).extinction += mixture.amount * vec2f(1.0, 1.0 - optics.peak);
         }
     }
 }
@@ -224,24 +237,36 @@ fn march_between(sight: Sight, from_m: f32, limit_m: f32, footprint: vec2f, jitt
     // Empty space is crossed in long steps. On a hit the march backs up to here, and goes on in short ones.
     var last_clear_m = distance_m;
     var careful_until_m = distance_m;
+    // While a hit is bisected: where it was, and the least step toward it.
+    var hit_m = vec2f(NEVER, 0.0);
     var layers_from_m = NEVER;
     let budget = STEPS + 192u * BODIES;
     for (var count = 0u; count < budget && distance_m < end_m; count++) {
         // Steps lengthen deep in a cloud, where little is seen, and as they run out.
         let spent = f32(count) / f32(budget);
         let haste = detail.stride * (1.0 + 0.8 * march.depth.y) * (1.0 + 24.0 * spent * spent * spent * spent);
-        var found = Found(Scattered(), vec2f(0.0), 0.0, 0u, NEVER, NEVER);
+        var found = Found(Scattered(), vec2f(0.0), 0.0, 0u, NEVER, NEVER, vec2f(0.0));
         let search = distance_m > careful_until_m;
         if LAYERS != 0u && distance_m < layers_from_m + LAYER_REACH_M {
             meet_layers(march, distance_m, haste, search, &found);
             layers_from_m = min(layers_from_m, distance_m + found.gap_m);
         }
         if search && found.of_layers > 0.0 && media.layers[found.layer].fibrous == 0.0 {
+            // The distance field is rough, so a long step may end deep inside.
+            if distance_m - last_clear_m > 6.0 * found.stride_m {
+                hit_m = vec2f(distance_m, 2.0 * found.stride_m);
+                distance_m = 0.5 * (last_clear_m + distance_m);
+                continue;
+            }
+            hit_m.x = NEVER;
             careful_until_m = distance_m + found.stride_m;
             distance_m = min(distance_m, max(last_clear_m + found.stride_m * jitter, distance_m - found.stride_m * (2.5 + jitter)));
             continue;
         }
         var length_m = min(min(found.stride_m, found.gap_m), end_m - distance_m);
+        if distance_m < hit_m.x {
+            length_m = min(length_m, 0.5 * (hit_m.x - distance_m) + hit_m.y);
+        }
         if BODIES != 0u {
             length_m = min(length_m, body_stride(march, distance_m, haste));
             meet_bodies(march, distance_m, length_m, &found);
@@ -251,9 +276,9 @@ fn march_between(sight: Sight, from_m: f32, limit_m: f32, footprint: vec2f, jitt
             let depth = found.extinction * length_m;
             let before = exp(-march.depth);
             let falls = before * depth * vec2f(decay_mean(depth.x), decay_mean(depth.y));
-            // A step that runs up to a body holds it only at its far end.
-            let filled_m = select(length_m, min(length_m, 2.0 * body_stride(march, distance_m + 0.999 * length_m, haste)), BODIES != 0u);
-            let middle_m = distance_m + length_m - filled_m * (1.0 - 0.5 * decay_mean(0.3 * depth.x));
+            let margins_m = found.margins / found.extinction.x;
+            let width_m = (length_m - margins_m.x - margins_m.y) * decay_mean(0.3 * depth.x);
+            let middle_m = distance_m + margins_m.x + 0.5 * width_m;
             if march.depth.x == 0.0 {
                 first_m = middle_m;
             }
@@ -269,7 +294,7 @@ fn march_between(sight: Sight, from_m: f32, limit_m: f32, footprint: vec2f, jitt
                 // Reservoir sampling, with one random number stretched to serve again.
                 let share = layers_fall / (pick.fall + layers_fall);
                 if chance < share {
-                    pick = Pick(distance_m, found.layer, march.depth.x, pick.fall);
+                    pick = Pick(distance_m, found.layer, march.depth.x + 0.5 * depth.x * decay_mean(0.3 * depth.y), pick.fall);
                 }
                 chance = min(select((chance - share) / max(1.0 - share, 1e-6), chance / share, chance < share), 0.9999);
                 pick.fall += layers_fall;
@@ -283,7 +308,7 @@ fn march_between(sight: Sight, from_m: f32, limit_m: f32, footprint: vec2f, jitt
                 }
                 stretch = extended(stretch, found.light, falls.y / found.extinction.y, falls.y - layers_fall, middle_m);
             }
-            moments += falls.x * vec2f(1.0, middle_m - first_m) * (middle_m - first_m);
+            moments += falls.x * (vec2f(1.0, middle_m - first_m) * (middle_m - first_m) + vec2f(0.0, width_m * width_m / 12.0));
             march.depth += depth;
             last_clear_m += length_m;
             careful_until_m = max(careful_until_m, distance_m + 2.5 * length_m);
@@ -293,8 +318,10 @@ fn march_between(sight: Sight, from_m: f32, limit_m: f32, footprint: vec2f, jitt
         }
         distance_m += max(length_m, 1e-6 * abs(distance_m));
     }
+    // A little short, so that rounding leaves the surface behind its limit.
+    let per_limit_km = select(1.003 / max(limit_m * KILOMETRES_PER_METRE, 1e-4), 0.0, limit_m >= NEVER);
     if march.depth.x <= 1e-6 {
-        return Detail(vec3f(0.0), 1.0, vec2f(0.0));
+        return Detail(vec3f(0.0), 1.0, vec2f(0.0), per_limit_km);
     }
 
     var light = vec3f(0.0);
@@ -322,10 +349,10 @@ fn march_between(sight: Sight, from_m: f32, limit_m: f32, footprint: vec2f, jitt
         through = vec2f(0.0);
     } else {
         // What the reduced medium lets through and the true one does not is the background, blurred.
-        light += (through.y - through.x) * shaded_backdrop(sight).light;
+        light += (through.y - through.x) * blurred_backdrop(sight);
     }
     let opacity = max(1.0 - through.x, 1e-9);
     let mean = moments / opacity;
     let spread_m = sqrt(max(mean.y - mean.x * mean.x, 0.0));
-    return Detail(min(light, vec3f(HALF_MAX)), through.x, vec2f(first_m + mean.x, spread_m) * (opacity * KILOMETRES_PER_METRE));
+    return Detail(min(light, vec3f(HALF_MAX)), through.x, vec2f(first_m + mean.x, spread_m) * (opacity * KILOMETRES_PER_METRE), per_limit_km);
 }

@@ -53,8 +53,19 @@ uniform! {
         fresh_share: f32,
         /// In marched pixels, at the middle of the view.
         horizon_row: u32,
-        unused: u32,
+        /// 1 if light and weather change little from frame to frame, and else 0.
+        steadiness: f32,
     }
+}
+
+/// How the clouds in view differ from the last frame's.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Change {
+    None,
+    Gradual,
+    Sudden,
+    /// Nothing of the last frame is of use.
+    Cut,
 }
 
 /// What a view remembers of its clouds.
@@ -78,15 +89,15 @@ pub struct Plan {
 }
 
 impl History {
-    pub fn plan(&mut self, eye: &Eye, effort: Effort, stretch_m: f32, still: bool) -> Plan {
+    pub fn plan(&mut self, eye: &Eye, effort: Effort, stretch_m: f32, change: Change) -> Plan {
+        let still = change == Change::None;
         let size = eye.size.as_uvec2().to_array().map(|pixels| pixels.div_ceil(effort.cloud_pixel));
         let spacing = if effort.flight || effort.billboards { 1 } else { 2 };
-        let kept = self.drawn.replace((size, spacing)) == Some((size, spacing));
+        let kept = self.drawn.replace((size, spacing)) == Some((size, spacing)) && change != Change::Cut;
         self.frames = if kept { self.frames.wrapping_add(1) } else { 0 };
         self.still_frames = if kept && still { self.still_frames.saturating_add(1) } else { 0 };
         // A still that follows motion starts by outweighing its history, and ends as a slow mean.
         let visits = (self.still_frames / 4 + 1).min(4 * VISITS_TO_SETTLE);
-        let scale = eye.size.y / size[1] as f32;
         let width_m = 2.0 * eye.upward.length() / size[1] as f32;
         let horizon = 0.5 + 0.5 * eye.ray.dot(eye.up) / eye.upward.dot(eye.up);
         let uniform = DetailUniform {
@@ -99,7 +110,7 @@ impl History {
             footprint: if eye.projection == ORTHOGRAPHIC {
                 Vec2::X * width_m
             } else {
-                Vec2::Y * (eye.pixel_angle * scale).min(3e-3)
+                Vec2::Y * (eye.pixel_angle * eye.size.y / size[1].max(270) as f32).min(3e-3)
             },
             stride: effort.stride,
             stretch_m,
@@ -110,9 +121,13 @@ impl History {
             } else {
                 MOVING
             },
-            fresh_share: if still { (visits as f32).recip() } else { 0.35 },
+            fresh_share: match change {
+                Change::None => (visits as f32).recip(),
+                Change::Gradual => 0.25,
+                Change::Sudden | Change::Cut => 0.6,
+            },
             horizon_row: (horizon.clamp(0.0, 0.999) * (size[1] / spacing) as f32) as u32,
-            unused: 0,
+            steadiness: f32::from(change < Change::Sudden),
         };
         Plan { uniform, effort, billboards: None, parity: self.frames as usize % 2 }
     }
@@ -146,12 +161,14 @@ impl Plan {
 
     /// A pass that calls `march_detail`, with at most `steps` through the layers.
     pub fn marching(&self, mut pass: Pass, seen: &Seen, steps: u32) -> Pass {
-        let lighting = [light::TABLES, shadow::FIELD, cache::texture(seen), layer_cache::texture(seen), super::grid::GRID];
+        let lighting =
+            [light::TABLES, shadow::FIELD, cache::texture(seen), layer_cache::texture(seen), super::grid::GRID];
         let lighting = lighting.map(Binding::Read);
         pass.bindings = seen.bindings(&[&lighting[..], &[Binding::Uniform(UNIFORM)], &pass.bindings].concat());
         pass.with("LAYERS", seen.layer_slots())
             .with("BODIES", seen.media.cluster_count > 0)
             .with("STEPS", steps)
+            .with("PICKS", self.effort.picks)
             .with("LIGHT_STEPS", self.effort.light_steps)
     }
 

@@ -1,4 +1,5 @@
-// The furthest of the host's surfaces under each marched pixel, in kilometres.
+// The furthest of the host's surfaces under each marched pixel: kilometres, and what half floats round off as
+// thousandths of that.
 
 @compute @workgroup_size(8, 8)
 fn main(@builtin(global_invocation_id) id: vec3u) {
@@ -20,5 +21,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
             }
         }
     }
-    textureStore(reach_out, id.xy, vec4f(min(furthest, HALF_MAX)));
+    furthest = min(furthest, HALF_MAX);
+    let rounded = unpack2x16float(pack2x16float(vec2f(max(furthest, 1e-4)))).x;
+    textureStore(reach_out, id.xy, vec4f(rounded, 1e3 * (furthest / rounded - 1.0), 0.0, 0.0));
 }

@@ -5,9 +5,10 @@ fn furthest_near(texel: vec2i) -> f32 {
     var furthest = 0.0;
     for (var tap = 0; tap < 9; tap++) {
         let place = clamp(texel + vec2i(tap % 3, tap / 3) - 1, vec2i(0), vec2i(detail.marched_size) - 1);
-        furthest = max(furthest, textureLoad(reach, place, 0).r);
+        let stored = textureLoad(reach, place, 0);
+        furthest = max(furthest, stored.r * (1.0 + 1e-3 * stored.g));
     }
-    return select(furthest * 1.002 / KILOMETRES_PER_METRE, NEVER, furthest >= HALF_MAX);
+    return select(furthest / KILOMETRES_PER_METRE, NEVER, furthest >= HALF_MAX);
 }
 
 // Rows of groups in order of their distance from the horizon. Its rays are the longest, and started last they would
@@ -29,5 +30,5 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) local
     let jitter = f32((pixel.x * 3242174889u + pixel.y * 2447445414u + detail.visit * 2654435769u) >> 8u) / 16777216.0;
     let found = march_detail(sight, furthest_near(vec2i(id)), detail.footprint, jitter);
     textureStore(marched_light_out, id, vec4f(found.light, found.transmittance));
-    textureStore(marched_depth_out, id, vec4f(min(found.moments_km, vec2f(HALF_MAX)), 0.0, 0.0));
+    textureStore(marched_depth_out, id, depth_texel(found));
 }

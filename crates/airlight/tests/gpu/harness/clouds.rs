@@ -11,10 +11,10 @@ pub fn with_layer(mut environment: Environment, kind: CloudKind, coverage: f32) 
     environment
 }
 
-/// A map with cloud in a square about the origin, which has faded to none within `width_m`.
-pub fn island(width_m: f64) -> WeatherMap {
-    let inner = |place: usize| (1..15).contains(&place);
-    let values: Vec<_> = (0..256).map(|index| f32::from(inner(index % 16) && inner(index / 16))).collect();
+/// A map with cloud in a square about the origin, which fades to none within `width_m` over `ramp` sixteenths of it.
+pub fn island(width_m: f64, ramp: usize) -> WeatherMap {
+    let inner = |place: usize| place.min(15 - place).min(ramp) as f32 / ramp as f32;
+    let values: Vec<_> = (0..256).map(|index| inner(index % 16) * inner(index / 16)).collect();
     let mut map = WeatherMap::default();
     (map.image, map.size) = (Some(Grid::new([16, 16, 1], &values).unwrap()), [width_m; 2]);
     map
