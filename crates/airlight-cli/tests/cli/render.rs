@@ -71,3 +71,36 @@ fn bench_reports_passes_and_totals() {
         assert!(report["totals"]["cpu"]["p99_ms"].as_f64().unwrap() > 0.0);
     }
 }
+
+const BOULDERS: &str = "sky.enabled = false
+camera = { position = [0, 30, 0], pitch = -90 }
+stage = { occlusion = false, shadow_resolution = 256 }
+[[scatter]]
+kind = 'rock'
+count = 1
+size = 0.1
+scale = 8";
+
+#[test]
+fn props_are_drawn_smoothed_as_the_scene_says_and_can_show_their_normals() {
+    let folder = Folder::with_scene(BOULDERS);
+    let [smooth, single, asked] = ["", "--samples 1", "--set stage.anti_aliasing=none"].map(|flags| {
+        folder.run(&format!("render scene.toml --size 9x5 {flags} -o rock.exr"));
+        folder.channel("rock.exr", "G")
+    });
+    assert!(single[MIDDLE] > 0.0 && smooth != single && asked == single);
+    folder.run("render scene.toml --size 9x5 --show normals -o normals.exr");
+    assert!(folder.channel("normals.exr", "G")[MIDDLE] > 0.6, "a rock's top faces up");
+}
+
+#[test]
+fn bench_scales_the_scatters_and_says_what_culling_saves() {
+    let folder = Folder::with_scene(BOULDERS);
+    let report = folder.json("bench scene.toml --set scatter.0.size=2000 --instances 20,200 --size 16x8 --frames 1");
+    let counts = |key: &str| {
+        report["runs"].as_array().unwrap().iter().map(|run| run["counts"][key].as_u64().unwrap()).collect::<Vec<_>>()
+    };
+    assert_eq!(counts("instances"), [20, 20, 20, 20, 200, 200, 200, 200]);
+    assert!(counts("outside_frustum")[4] == 0 && counts("outside_frustum")[5] > 190, "{report}");
+    assert!(folder.refusal("bench scene.toml --unset scatter --instances 5").contains("[[scatter]]"));
+}

@@ -3,11 +3,12 @@
 const HAS_MODELS = true;
 // The share of a cascade's half width over which it gives way to the next.
 const CASCADE_BORDER = 0.06;
+const RETREAT = 0.02;
 const CASCADE_COLORS = array(vec3f(0.9, 0.15, 0.1), vec3f(0.15, 0.7, 0.15), vec3f(0.1, 0.3, 0.9), vec3f(0.9, 0.7, 0.1));
 
 // From 1 well inside a cascade to 0 outside it.
 fn cascade_weight(index: u32, place: vec3f) -> f32 {
-    // The last one holds every caster, so what lies beyond its depths is still behind them.
+    // What lies beyond the last one's depths is still behind its casters.
     let is_deep_enough = abs(place.z - 0.5) < 0.5 || index + 1u == cascades.count;
     return saturate((1.0 - max(abs(place.x), abs(place.y))) / CASCADE_BORDER) * f32(is_deep_enough);
 }
@@ -45,12 +46,19 @@ fn cascade_color(offset: vec3f, normal: vec3f) -> vec3f {
     return color * (0.25 + 0.75 * cast_shadow(offset, normal, false));
 }
 
+// A point a little way back along the line of sight, which is known to be clear. It lifts the sides of a recess that is
+// finer than the library's voxels out of the wall. Those voxels grow with distance, and so does the step.
+fn in_the_clear(offset: vec3f) -> vec3f {
+    let is_orthographic = lens.is_panorama == 0u && all(lens.ray_step[0] == vec3f(0.0));
+    return host_position(offset - RETREAT * select(offset, lens.ray_step[2] * min(length(offset), 50.0), is_orthographic));
+}
+
 fn sky_openness(offset: vec3f, normal: vec3f) -> f32 {
-    return airlight_sky_visibility(host_position(offset), host_direction(normal));
+    return airlight_sky_visibility(in_the_clear(offset), host_direction(normal));
 }
 
 fn ambient_occlusion(offset: vec3f, normal: vec3f) -> f32 {
-    return airlight_ambient_occlusion(host_position(offset), host_direction(normal));
+    return airlight_ambient_occlusion(in_the_clear(offset), host_direction(normal));
 }
 
 fn lamp_irradiance(offset: vec3f, normal: vec3f, uv: vec2f) -> vec3f {

@@ -75,6 +75,9 @@ impl ShadowMaps {
         let is_wanted = settings.shadows != ShadowFilter::Off && frame.output.has_shadows();
         let Some(bounds_m) = models.bounds_m().filter(|_| is_wanted) else {
             self.fit = Fit::default();
+            if self.depths.width() > 1 && (models.is_empty() || settings.shadows == ShadowFilter::Off) {
+                (self.depths, self.moments) = (depths(device, 1, 1), None);
+            }
             return 0;
         };
         let toward_light =

@@ -70,7 +70,7 @@ fn model_radiance(matter: Matter, offset: vec3f, view: vec3f, uv: vec2f) -> vec3
     let sees_land = around.presence * saturate(0.5 - mirrored.y / (0.05 + 2.0 * response.roughness));
     let reflection = mix(airlight_reflection(host_direction(mirrored), response.roughness), bounce / PI, sees_land);
     let gloss = gloss_albedo(response);
-    let openness = matter.occlusion * sky_openness(offset, select(matter.geometric_normal, up, matter.translucency > 0.0));
+    let openness = matter.occlusion * sky_openness(offset, open_side(matter));
     var radiance = matter.emitted + openness * (response.diffuse * ambient + gloss * reflection);
 
     let shadow = cast_shadow(offset, matter.geometric_normal, matter.translucency > 0.0);

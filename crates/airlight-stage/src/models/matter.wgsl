@@ -21,6 +21,11 @@ struct Packed {
     second: vec4u,
 }
 
+// The side that the sky is looked for on. A leaf's own could lead into the wall that it grows against.
+fn open_side(matter: Matter) -> vec3f {
+    return select(matter.geometric_normal, vec3f(0.0, 1.0, 0.0), matter.translucency > 0.0);
+}
+
 fn fold(pair: vec2f) -> vec2f {
     return (1.0 - abs(pair.yx)) * select(vec2f(-1.0), vec2f(1.0), pair >= vec2f(0.0));
 }

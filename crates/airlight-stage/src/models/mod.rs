@@ -69,6 +69,9 @@ impl Models {
         let (resting, moving) = stances.partition(|stance| stance.playing.is_empty());
         let changes = [restage(recorder, still, resting), restage(recorder, playing, moving)];
         self.revision += u64::from(changes.contains(&true));
+        if self.is_empty() {
+            (self.matter, self.veils) = Default::default();
+        }
         changes[0]
     }
 

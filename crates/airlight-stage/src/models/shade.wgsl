@@ -20,7 +20,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     if lens.output == SHOWS_COLOR {
         color = model_radiance(matter, offset, normalize(ray.step), pixel_uv(id.xy));
     } else if shows_a_property() {
-        color = property(offset, matter.albedo, matter.normal, matter.geometric_normal);
+        color = property(offset, matter.albedo, matter.normal, open_side(matter));
     }
     store_surface(id.xy, color, depth_m);
 }

@@ -62,17 +62,15 @@ impl Asset {
 }
 
 impl Blocker {
-    /// The opaque triangles of the coarsest level of `mesh` that has any.
+    /// The opaque triangles of `mesh`, if it has any. A coarser level would not do: what lay inside it would be black.
     fn new(model: &Model, mesh: &Mesh) -> Option<Self> {
         let is_opaque = |primitive: &&Primitive| model.materials[primitive.material].alpha_mode == AlphaMode::Opaque;
-        let levels = std::iter::successors(Some(mesh), |mesh| Some(&model.meshes[mesh.coarser?.mesh]));
-        let coarsest = levels.filter(|mesh| mesh.primitives.iter().any(|primitive| is_opaque(&primitive))).last()?;
         let (mut positions, mut indices) = (Vec::new(), Vec::new());
-        for primitive in coarsest.primitives.iter().filter(is_opaque) {
+        for primitive in mesh.primitives.iter().filter(is_opaque) {
             indices.extend(primitive.indices.iter().map(|index| index + positions.len() as u32));
             positions.extend(&primitive.positions);
         }
-        let mesh = OccluderMesh::new(&positions, &indices).ok()?;
+        let mesh = OccluderMesh::new(&positions, &indices).ok().filter(|_| !indices.is_empty())?;
         Some(Self { mesh, triangles: indices.len() / 3, vertices: positions.len() })
     }
 }

@@ -137,3 +137,28 @@ fn of_too_many_lamps_the_nearest_stay() {
     places_m.push(vec3(0.0, 0.0, -5.0));
     assert_eq!(lit_wall(bulb, &places_m), lit_wall(bulb, &places_m[300..]));
 }
+
+#[test]
+fn a_scene_scales_a_models_lights_and_glow() {
+    let (mut model, mut lamp) = (white(vec![wall(1.0, 1.0)]), Node::default());
+    lamp.light = Some(Light::new(LightKind::Point, [1.0, 0.0, 0.0], 1000.0));
+    model.nodes.push(lamp);
+    model.materials[0].emissive = [0.0, 1000.0, 0.0];
+    let mut scene = scene(DARK, [model]);
+    let plain = shoot(&scene, &level_view(0.5), 1, Output::Color)[0];
+    (scene.models[0].lights, scene.models[0].emission) = (3.0, 5.0);
+    assert!(plain.x > 0.0 && plain.y > 0.0);
+    assert_near(shoot(&scene, &level_view(0.5), 1, Output::Color)[0], plain * vec3(3.0, 5.0, 1.0), 0.002);
+}
+
+#[test]
+fn a_light_from_behind_shows_on_leaves_and_on_unlit_surfaces_alone() {
+    let seen = |translucency, unlit| {
+        let mut model = white(vec![wall(5.0, 1.0)]);
+        (model.materials[0].translucency, model.materials[0].unlit) = (translucency, unlit);
+        shoot(&scene("sun = { azimuth = 0, elevation = 30 }", [model]), &level_view(0.5), 1, Output::Color)[0]
+    };
+    assert_eq!(seen(0.0, false), Vec3::ZERO);
+    assert_near(seen(0.4, false), Vec3::splat(0.4 * 30f32.to_radians().cos() / PI), 0.02);
+    assert_near(seen(0.0, true), Vec3::splat(0.5 / PI), 0.01);
+}

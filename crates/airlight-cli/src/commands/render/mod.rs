@@ -80,7 +80,9 @@ fn still(
     samples: u32,
     progress: &Progress,
 ) -> Result<Picture> {
-    let frame = shot.frame().with_format(HdrFormat::Full).with_output(output);
+    let mut frame = shot.frame().with_format(HdrFormat::Full).with_output(output);
+    // A still is smoothed by the mean below.
+    frame.settings.anti_aliasing = None;
     let draw = |stage: &mut Stage, frame: &Frame| {
         let mut encoder = gpu.encoder();
         let texture = stage.render(&mut encoder, frame)?;
@@ -100,7 +102,8 @@ fn still(
     let [width, height] = shot.size.as_usize();
     let mut mean = vec![[0.0; 4]; width * height];
     for (done, camera) in (spent + 1..).zip(jittered_cameras(&shot.camera, shot.size.0, samples)) {
-        let mut frame = frame.clone().with_surfaces(Surfaces::Jittered(&camera));
+        let surfaces = if samples > 1 { Surfaces::Jittered(&camera) } else { Surfaces::Drawn };
+        let mut frame = frame.clone().with_surfaces(surfaces);
         if !settles {
             frame.camera = &camera;
         }
