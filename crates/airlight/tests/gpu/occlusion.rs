@@ -148,26 +148,23 @@ fn a_room_on_round_coordinates_and_a_hall_wider_than_the_finest_volumes_are_seal
 
 #[test]
 fn the_ground_around_distant_houses_has_no_black_patches() {
-    let slope = |side: f32| {
-        Block::new([0.0; 3], [6.0, 0.1, 11.0])
-            .placed(Quat::from_rotation_z(-0.55 * side), Vec3::new(2.5 * side, 6.1, 0.0))
-    };
-    let gabled = Block::new([0.0; 3], [4.0, 4.0, 9.0]).placed(Quat::from_rotation_z(0.785), 4.7 * Vec3::Y);
-    let house = Blocks(vec![Block::new([0.0, 0.0, 0.0], [8.0, 10.0, 9.0]), gabled, slope(1.0), slope(-1.0)]);
-    let (mut village, mut inputs, eye) = (Blocks::default(), Vec::new(), Vec3::new(0.0, 8.0, 0.0));
-    for index in 0..16 {
-        let turn = Quat::from_rotation_y(2.4 * index as f32);
-        let (site, turn) = (turn * Vec3::X * (18.0 + 6.0 * index as f32), turn * turn);
-        village = village.and(house.placed(turn, site).0);
+    // Two gables, joined. The planes of their roofs reach far out over the open ground.
+    let gable = [[-4.0, -5.0], [4.0, -5.0], [4.0, 5.5], [0.0, 7.7], [-4.0, 5.5]];
+    let corners = [-4.5, 4.5].map(|z| gable.map(|[x, y]| [x, y, z]));
+    let ends = [0, 5].into_iter().flat_map(|first| [0, 1, 2, 0, 2, 3, 0, 3, 4].map(|at| first + at));
+    let sides = (0..5).map(|at| (at, (at + 1) % 5)).flat_map(|(a, b)| [a, b, b + 5, a, b + 5, a + 5]);
+    let house = OccluderMesh::new(corners.as_flattened(), &ends.chain(sides).collect::<Vec<_>>()).unwrap();
+    let (mut shot, mut inputs) = (Shot::new(&vacuum(40.0), panorama(0.0), [8, 4]), Vec::new());
+    for index in 0..40 {
+        let (step, turn) = (index as f32, Quat::from_rotation_y(2.4 * index as f32));
+        let (site, turn) = (turn * Vec3::X * 16.0 * (step + 1.0).sqrt() - 0.4 * step * Vec3::Y, turn * turn);
+        shot.occluders.push(Occluder::mesh(&house, site.as_dvec3().into(), Mat3::from_quat(turn).to_cols_array_2d()));
         let around = (0..400).map(|at| Vec3::new((at % 20) as f32 - 9.5, 0.1, (at / 20) as f32 - 9.5));
-        let clear = around.filter(|place| place.x.abs() > 5.5 || place.z.abs() > 6.0);
-        inputs.extend(clear.map(|place| [site + turn * place - eye, Vec3::Y]));
+        let clear = around.filter(|place| place.x.abs() > 5.0 || place.z.abs() > 5.0);
+        inputs.extend(clear.map(|place| [site + turn * place, Vec3::Y]));
     }
-    for blocks in [village.clone(), village.and([Block::ground()])] {
-        let shot = Shot { occluders: blocks.occluders(), ..Shot::new(&vacuum(40.0), at(eye, panorama(0.0)), [8, 4]) };
-        let black = shelter_at(&shot, &inputs).into_iter().map(|open| f32::from(open.y < 0.1));
-        assert_at_most(mean(black), 1.0, "share of black ground");
-    }
+    let black = shelter_at(&shot, &inputs).into_iter().map(|open| f32::from(open.y < 0.1));
+    assert_at_most(mean(black), 0.001, "share of black ground");
 }
 
 #[test]

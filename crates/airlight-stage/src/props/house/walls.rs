@@ -69,7 +69,7 @@ impl House {
             return vec![if side == 0 { opening(0.0, 0.38 * half_m, [0.0, 2.25], door) } else { hatch }];
         }
         let bays = (half_m / 1.15) as usize;
-        let entrance = (storey == 0 && side % 3 == 0).then(|| random.below(bays));
+        let entrance = (storey == 0 && side.is_multiple_of(3)).then(|| random.below(bays));
         let bay = |bay: usize| {
             let x = (half_m - 0.2) * ((2 * bay + 1) as f32 / bays as f32 - 1.0);
             let glass = if random.chance(0.55) { Surface::LitGlass } else { Surface::Glass };

@@ -26,14 +26,23 @@ fn along_lattice(vector: vec3f) -> vec3f {
 fn corners_in_sight(level: u32, cell: vec3u, first: vec4f, place: vec3f, likely: u32) -> u32 {
     let second = textureLoad(field, shelter_texel(level, PLANE_TILE + 1u, cell), 0);
     let third = textureLoad(field, shelter_texel(level, PLANE_TILE + 2u, cell), 0);
-    let seeds = same_side(same_side(same_side(likely, first.xyz, place), second.xyz, place), third.xyz, place);
-    return corners_joined(seeds, vec3u(vec3f(first.a, second.a, third.a)));
+    let open = vec3u(vec3f(first.a, second.a, third.a));
+    let sides = vec3u(same_side(first.xyz, place), same_side(second.xyz, place), same_side(third.xyz, place));
+    let unparted = sides.x & sides.y & sides.z;
+    // Planes reach beyond their triangles, so that of a roof can part a place outdoors from every likely corner. Then
+    // the others are asked, and failing those, all that just one plane parts from it.
+    let nearly = (sides.x & sides.y) | (sides.y & sides.z) | (sides.z & sides.x);
+    let seeds = any_or(unparted & likely, any_or(corners_joined(unparted, open) & likely, any_or(nearly & likely, likely)));
+    return corners_joined(seeds, open);
 }
 
-// Those of `corners` that are on the same side of a plane as a place, if there are any.
-fn same_side(corners: u32, plane: vec3f, place: vec3f) -> u32 {
-    let kept = corners & (corners_beyond(plane, 1.0) ^ select(0xffu, 0u, dot(plane, place - 0.5) > 1.0));
-    return select(corners, kept, kept != 0u);
+fn any_or(corners: u32, otherwise: u32) -> u32 {
+    return select(otherwise, corners, corners != 0u);
+}
+
+// The corners that are on the same side of a plane as a place.
+fn same_side(plane: vec3f, place: vec3f) -> u32 {
+    return corners_beyond(plane, 1.0) ^ select(0xffu, 0u, dot(plane, place - 0.5) > 1.0);
 }
 
 // A place to look up, along the lattice's axes. In the air it has no normal and no lift.

@@ -46,7 +46,8 @@ fn plane_of(level: u32, cell: vec3i, corner: u32, axis: u32) -> vec3f {
 }
 
 // Three planes may not part all corners, so those between the brightest and the darkest come first, and the second
-// face of a wall comes last.
+// face of a wall comes last. Spare tiles go to other faces, so that the air under a roof's plane is not taken for
+// the attic.
 fn store_planes(level: u32, cell: vec3i, open: vec3u) {
     // The cut edges, by axis and first corner, whose ends are in different rooms and not yet parted.
     var wanted = 0u;
@@ -55,24 +56,27 @@ fn store_planes(level: u32, cell: vec3i, open: vec3u) {
         let parts = ((corners_joined(1u << corner, open) >> (corner | (1u << (edge / 8u)))) & 1u) == 0u;
         wanted |= u32(parts) << edge;
     }
+    var spare = wanted;
     var normals = mat2x3f();
     for (var tile = 0u; tile < 3u; tile++) {
         var best = 0u;
         var plane = vec3f(0.0);
         var merit = -100.0;
-        for (var left = wanted; left != 0u; left &= left - 1u) {
+        for (var left = select(spare, wanted, wanted != 0u); left != 0u; left &= left - 1u) {
             let edge = firstTrailingBit(left);
             let ends = vec2u(edge % 8u, (edge % 8u) | (1u << (edge / 8u)));
             let contrast = abs(brightness(level, cell + vec3i(cell_corner(ends.x))) - brightness(level, cell + vec3i(cell_corner(ends.y))));
             let own = plane_of(level, cell, ends.x, edge / 8u);
-            let found = contrast - 10.0 * f32(any(abs(normalize(own) * normals) > vec2f(0.95)));
-            if found > merit {
+            let is_parallel = any(abs(normalize(own) * normals) > vec2f(0.95));
+            let found = contrast - 10.0 * f32(is_parallel);
+            spare &= ~(u32(is_parallel) << edge);
+            if found > merit && (wanted != 0u || !is_parallel) {
                 best = edge;
                 plane = own;
                 merit = found;
             }
         }
-        if wanted != 0u {
+        if merit > -100.0 {
             normals = mat2x3f(normalize(plane), normals[0]);
             let beyond = corners_beyond(plane, 1.0);
             let parted = (vec3u(beyond) ^ (vec3u(beyond) >> vec3u(1u, 2u, 4u))) & EDGE_STARTS;
