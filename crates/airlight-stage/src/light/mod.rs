@@ -1,5 +1,6 @@
 //! What models add to the library's light: shadow cascades, lamps, and occluders of the sky.
 
+pub(crate) mod backdrop;
 mod cascades;
 pub(crate) mod lamps;
 pub(crate) mod occluders;
@@ -54,6 +55,7 @@ pub(crate) struct Light<'a> {
 pub(crate) struct Local {
     pub cascades: wgpu::Buffer,
     pub lamps: wgpu::Buffer,
+    pub lamp_count: u64,
 }
 
 impl Light<'_> {

@@ -6,6 +6,7 @@ use airlight::wgpu30::{Post, Renderer, View, World};
 use airlight::{Environment, PostSettings};
 
 use crate::cull::Culler;
+use crate::gpu::kernels::Kernels;
 use crate::land::{Land, Survey};
 use crate::light::occluders::Nearby;
 use crate::light::shadow_maps::ShadowMaps;
@@ -28,6 +29,7 @@ pub struct Stage {
     nearby: Nearby,
     culler: Culler,
     temporal: Temporal,
+    kernels: Kernels,
     targets: Option<Targets>,
     result: Option<wgpu::Texture>,
     statistics: Statistics,
@@ -51,6 +53,7 @@ impl Stage {
             nearby: Nearby::default(),
             culler: Culler::default(),
             temporal: Temporal::default(),
+            kernels: Kernels::default(),
             targets: None,
             result: None,
             statistics: Statistics::default(),

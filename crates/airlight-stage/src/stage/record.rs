@@ -8,7 +8,7 @@ use super::Stage;
 use crate::gpu::group::Bound;
 use crate::gpu::{self, Recorder};
 use crate::lens::Sight;
-use crate::light::{Light, Local, lamps};
+use crate::light::{Light, Local, backdrop, lamps};
 use crate::models::list::{List, Lookout};
 use crate::targets::{Targets, Z_FORMAT};
 use crate::viewpoint::Viewpoint;
@@ -21,7 +21,6 @@ struct Opaque {
     /// The models' G-buffer.
     matter: [wgpu::Texture; 2],
     land: Option<Bound>,
-    local: Local,
 }
 
 impl Stage {
@@ -52,10 +51,14 @@ impl Stage {
         };
         let drawn = Frame { camera: &camera, ..frame.clone() };
         let sight = Sight::new(recorder, drawn.clone(), Viewpoint::new(&drawn, longest)?);
+        let local = (!self.models.is_empty()).then(|| {
+            let (lamps, lamp_count) = lamps::choose(recorder, &sight, &self.models);
+            Local { cascades: self.shadow_maps.uniform(recorder, sight.viewpoint.position_m), lamps, lamp_count }
+        });
         let mut opaque = None;
         if !is_kept {
             self.statistics = Statistics::default();
-            opaque = self.draw_opaque(recorder, &sight, targets);
+            opaque = self.draw_opaque(recorder, &sight, local.as_ref(), targets);
             self.statistics.shadow_triangles = shadow_triangles;
         }
         targets.drawn_for = (!frame.in_place && frame.output != Output::Motion).then_some(frame.output);
@@ -83,14 +86,13 @@ impl Stage {
         composite.motion = motion.as_ref().map(Image::new);
         self.renderer.composite(recorder.encoder, &self.world, &mut self.view, &composite)?;
 
-        if frame.output == Output::Color && !self.models.is_empty() {
-            if let Some(Opaque { list, z_buffer, land, local, .. }) = &opaque {
-                let light = Light {
-                    sight: &sight,
-                    world: &self.world,
-                    view: &self.view,
-                    local: Some((local, &self.shadow_maps)),
-                };
+        if let Some(local) = local.as_ref().filter(|_| frame.output == Output::Color) {
+            let local = Some((local, &self.shadow_maps));
+            let light = Light { sight: &sight, world: &self.world, view: &self.view, local };
+            if self.land.is_none() && frame.environment.sky.enabled {
+                picture = backdrop::relight(recorder, &mut self.kernels, &light, &picture, targets);
+            }
+            if let Some(Opaque { list, z_buffer, land, .. }) = &opaque {
                 self.models.draw_veils(recorder, &light, land.as_ref(), list, z_buffer);
             }
             picture = self.models.overlay(recorder, &sight, picture, targets);
@@ -120,34 +122,33 @@ impl Stage {
     }
 
     /// Fills the opaque picture and its depth. Gives `None` if there are no models.
-    fn draw_opaque(&mut self, recorder: &mut Recorder, sight: &Sight, targets: &mut Targets) -> Option<Opaque> {
+    fn draw_opaque(
+        &mut self,
+        recorder: &mut Recorder,
+        sight: &Sight,
+        local: Option<&Local>,
+        targets: &mut Targets,
+    ) -> Option<Opaque> {
         let (Sight { frame, viewpoint, .. }, device) = (sight, recorder.device);
         if self.land.is_none() {
             targets.clear(recorder, frame.background());
         }
-        if self.models.is_empty() {
+        let Some(local) = local else {
             let land = self.land.as_mut()?;
             let ([width, height], usage) = (viewpoint.face_size, wgpu::TextureUsages::RENDER_ATTACHMENT);
             let z_buffer = gpu::keep(device, &mut targets.z_buffer, [width, height, 1], Z_FORMAT, usage);
             let drawn = land.rasterise(recorder, sight, &z_buffer);
-            land.shade(
-                recorder,
-                &Light { sight, world: &self.world, view: &self.view, local: None },
-                &drawn,
-                None,
-                targets,
-            );
+            let light = Light { sight, world: &self.world, view: &self.view, local: None };
+            land.shade(recorder, &light, &drawn, None, targets);
             return None;
-        }
+        };
 
         let list = self.cull(sight);
         let z_buffer = sight.face_target(device, &mut targets.z_buffer, Z_FORMAT);
         let drawn = self.land.as_mut().map(|land| land.rasterise(recorder, sight, &z_buffer));
         let matter = self.models.rasterise(recorder, sight, &list, &z_buffer, drawn.is_none());
 
-        let (lamps, lights) = lamps::choose(recorder, sight, &self.models);
-        let local = Local { cascades: self.shadow_maps.uniform(recorder, viewpoint.position_m), lamps };
-        let light = Light { sight, world: &self.world, view: &self.view, local: Some((&local, &self.shadow_maps)) };
+        let light = Light { sight, world: &self.world, view: &self.view, local: Some((local, &self.shadow_maps)) };
         let land = self.land.as_mut().zip(drawn).map(|(land, drawn)| {
             land.shade(recorder, &light, &drawn, Some(&matter[0]), targets);
             land.bind_for_models(device, &drawn)
@@ -157,8 +158,8 @@ impl Stage {
         if frame.settings.culling.occlusion {
             self.culler.capture(recorder, frame, viewpoint, &targets.depth, &self.models.moving(viewpoint.position_m));
         }
-        self.statistics = Statistics { lights, ..list.statistics };
-        Some(Opaque { list, z_buffer, matter, land, local })
+        self.statistics = Statistics { lights: local.lamp_count, ..list.statistics };
+        Some(Opaque { list, z_buffer, matter, land })
     }
 
     fn cull(&mut self, Sight { frame, viewpoint, .. }: &Sight) -> List {

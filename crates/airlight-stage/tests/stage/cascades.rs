@@ -164,3 +164,20 @@ fn a_sealed_room_with_thin_walls_is_dark_at_noon() {
     let [sealed, roofless] = [&[0, 1, 2, 3, 4, 5][..], &[0, 1, 3, 4, 5]].map(brightest);
     assert!(roofless > 0.2 && sealed < 1e-3 * roofless, "{sealed} against {roofless}");
 }
+
+#[test]
+fn without_terrain_the_planets_ground_takes_the_shadow() {
+    let mut scene = scene("sun = { azimuth = 90, elevation = 45 }", [slab(10.0 * Vec3::Y, 4.0)]);
+    (scene.environment.sky.enabled, scene.environment.sky.multiple_scattering) = (true, false);
+    let mut stage = shared_stage();
+    set(&mut stage, &scene, None);
+    let camera = camera(5.0 * Vec3::Y, 0.0, -90.0, orthographic([40.0; 2]));
+    let [open, shaded] = [ShadowFilter::Off, ShadowFilter::Pcf].map(|filter| {
+        scene.stage.shadows = filter;
+        pixels(&mut stage, &frame(&scene, &camera, 5, Output::Color))
+    });
+    // Only the blue light of the sky is left, 8 m to the west.
+    let left = shaded[11] / open[11];
+    assert!(0.0 < left.x && left.x < 0.5 * left.z && left.z < 0.3, "{left}");
+    assert!(shaded[13].distance(open[13]) < 1e-3 * open[13].length());
+}
