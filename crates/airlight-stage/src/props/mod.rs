@@ -46,7 +46,7 @@ pub(crate) type GroundAt<'a> = &'a (dyn Fn(f64, f64) -> Option<Ground> + Sync);
 pub(crate) struct Batch {
     pub model: Arc<Model>,
     pub placements: Vec<Placement>,
-    /// Whether its coarsest level keeps out the sky's light.
+    /// Whether it keeps out the sky's light.
     pub is_solid: bool,
 }
 

@@ -10,8 +10,7 @@ use super::random::{Random, heading};
 use super::surface::Surface;
 use crate::terrain::grid::smoothstep;
 
-/// At each level of detail. The last also keeps out the sky, and must not bury the finer ones' openings.
-const THICKNESS_M: [f32; 3] = [0.85, 0.85, 0.05];
+const THICKNESS_M: f32 = 0.85;
 /// A stone's length and height at each level of detail.
 const STONES_M: [(f32, f32); 3] = [(0.62, 0.33), (1.0, 0.8), (2.4, 2.0)];
 
@@ -153,7 +152,7 @@ impl Wall {
             ),
             _ => ((Surface::Masonry, color * 0.55), 0.0),
         };
-        let thickness_m = THICKNESS_M[level] + random.within(4.0 * rough_m);
+        let thickness_m = THICKNESS_M + random.within(4.0 * rough_m);
         kit.hull(finish, |at| {
             let share = ends[at.x as usize];
             let up = Vec3::Y * (y_m + at.y * (STONES_M[level].1 + rough_m));
@@ -168,7 +167,7 @@ impl Wall {
     /// Two sprays on each face of a stone.
     fn ivy(&self, kit: &mut Kit, share: f32, y_m: f32, size_m: f32, random: &mut Random) {
         for out in [1.0, 1.0, -1.0, -1.0].map(|side| side * self.across(share)) {
-            let middle = (self.line)(share) + Vec3::Y * y_m + out * (0.5 * THICKNESS_M[0] + 0.15);
+            let middle = (self.line)(share) + Vec3::Y * y_m + out * (0.5 * THICKNESS_M + 0.15);
             let normal = (out + 0.3 * Vec3::Y + 0.35 * random.direction()).normalize();
             let along = random.direction().cross(normal).normalize_or(Vec3::Y);
             let color = vec3(0.5, 0.62, 0.6) * random.between(0.6, 1.1);
