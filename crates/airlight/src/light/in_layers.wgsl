@@ -2,7 +2,7 @@
 //
 // Near the camera diffuse light comes from the layer's cache. Further off it comes from optical depths about the point:
 // a sheet is a slab, whose light has a closed form (delta-Eddington), and in a heap light falls off from the lit face
-// as it leaks out of the sides. The coefficients are a fit to 61 path-traced views of all kinds of layer.
+// as it leaks out of the sides. The coefficients are a fit to about 80 path-traced views of all kinds of layer.
 
 // A short march shadows the billows, and the shadow volume takes over from its end.
 fn layer_light_depth(layer: LayerUniform, point: Aloft, threshold: f32, sharpness: f32, jitter: f32, steps: u32) -> f32 {
@@ -78,11 +78,13 @@ fn distant_diffuse(layer: LayerUniform, point: Aloft, depths: Depths, direction:
 // and gathers just under the lit one, which is what draws the billows.
 fn nearby_diffuse(layer: LayerUniform, point: Aloft, depths: Depths, direction: vec3f) -> vec2f {
     let cached = cached_diffuse(layer, point, direction);
-    let sunk = 0.54 * depths.inside + 1.2 * depths.seen;
+    let sunk = min(0.2 * depths.inside + 0.85 * depths.seen, 8.0);
     let cell_depth = layer.cell_m * layer.extinction * transport_share(layer.optics).g;
-    let kept = (0.118 + 0.2 * exp(-0.05 * depths.front)) * (1.0 + sunk) / ((1.0 + 0.132 * sunk) * (1.0 + 0.111 * cell_depth));
-    let gathered = 0.113 * exp(-1.5 * depths.front) * cached.depth / (cached.depth + 3.7);
-    let key = max(cached.mean.x + 0.83 * cached.toward_eye.x, 0.0) * kept + gathered;
+    var kept = (0.134 + 0.22 * exp(-0.046 * depths.front)) * (1.0 + sunk) / ((1.0 + 0.054 * sunk) * (1.0 + 0.095 * cell_depth));
+    // A sheet's cells take in too much of a grazing light.
+    kept *= mix(1.16 - 0.64 * exp(-4.0 * max(dot(frame.lights[frame.shadows.key].direction, point.up), 0.1)), 1.0, layer.heaped);
+    let gathered = 0.153 * exp(-1.13 * depths.front) * cached.depth / (cached.depth + 3.7);
+    let key = max(cached.mean.x + 0.68 * cached.toward_eye.x, 0.0) * kept + gathered;
     return vec2f(key, saturate(cached.mean.y + layer.optics.reduced_g * cached.toward_eye.y));
 }
 

@@ -28,7 +28,7 @@ fn two_lobes(optics: Optics, cosine: f32, sharpness: f32) -> f32 {
 fn direct_scattering(optics: Optics, glance: Glance, light_depth: f32) -> vec3f {
     let turns = optics.peak * (light_depth + glance.depth);
     let unturned = exp(-turns);
-    let straight = exp(-0.42 * turns);
+    let straight = exp(-0.35 * turns);
     let lobes = unturned * two_lobes(optics, glance.cosine, 1.0) + (straight - unturned) * two_lobes(optics, glance.cosine, 0.8);
     let reduced = (1.0 - straight) * henyey_greenstein(optics.reduced_g, glance.cosine);
     return (optics.albedo * lobes + (optics.albedo - optics.peak) * reduced) * exp(-light_depth * (1.0 - optics.peak));

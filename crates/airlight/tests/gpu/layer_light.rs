@@ -45,7 +45,8 @@ fn assert_cumulus_is_like_path_tracing(sun_azimuth: f32, what: &str) {
     });
     let (mut environment, baked) = HEAPS.clone();
     environment.sun.azimuth = sun_azimuth;
-    let mut shot = Shot::new(&environment, perspective(2.0, 0.0, 15.0, 20.0), [15, 15]);
+    // Baking moves edges by some metres, so a single ray may graze a bright rim in only one of the two. Many even out.
+    let mut shot = Shot::new(&environment, perspective(2.0, 0.0, 15.0, 20.0), [50, 50]);
     shot.camera.position[2] = 8000.0;
     assert_clouds_like_path_tracing(shot, Scene { volumes: vec![baked], ..scene(&environment) }, what);
 }

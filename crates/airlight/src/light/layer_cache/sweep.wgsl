@@ -8,7 +8,7 @@ const THREADS = 128u;
 // Each step goes past its answer by this factor, which settles thick clouds several times sooner.
 const OVERSHOOT = 1.5;
 // Light scattered within a cell starts near its lit face, so more of it is seen than of the rest. Fitted with the lookup.
-const OWN_GAIN = 3.7;
+const OWN_GAIN = 2.9;
 
 struct Run {
     through: f32,

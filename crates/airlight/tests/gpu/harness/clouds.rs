@@ -41,12 +41,14 @@ pub fn puff() -> (Grid, airlight_reference::Grid) {
 
 /// Both the summed error and that of the median lit pixel are within 20%.
 ///
-/// A forward phase function makes tracing noisy, so pixels are pooled in threes each way. That leaves about 4%.
+/// A forward phase function makes tracing noisy, so pixels are pooled, to at least 10,000 paths each.
 #[track_caller]
 pub fn assert_clouds_like_path_tracing(shot: Shot, scene: Scene, what: &str) {
     const LIMIT: f32 = 0.20;
-    let traced = shot.traced_by(&Tracer::new(scene).unwrap(), Sampling::new(1100)).shrunk(3);
-    let found = shot.with_sharp_clouds().settled().shrunk(3);
+    let pool = (shot.size[0] / 5).max(3);
+    let traced =
+        shot.traced_by(&Tracer::new(scene).unwrap(), Sampling::new((10_000 / (pool * pool)).max(250))).shrunk(pool);
+    let found = shot.with_sharp_clouds().settled().shrunk(pool);
     let (summed, median) = (found.summed_error(&traced), found.median_error(&traced));
     let gain = found.mean().element_sum() / traced.mean().element_sum();
     let report = format!("{what}: summed error {summed:.3}, median {median:.3}, {gain:.3} times as bright");
