@@ -1,7 +1,7 @@
 use super::*;
 use crate::gpu::{Command, Encoding, HostImage};
 use crate::light::diffuse::{Shell, Solver};
-use crate::light::{host_shadows, shelter};
+use crate::light::{host_shadows, layer_cache, shadow, shelter};
 use crate::media::detailed;
 use crate::media::phase::SplitPhase;
 use crate::post::PostUniform;
@@ -86,6 +86,8 @@ fn every_shader_validates_and_agrees_with_rust_on_layouts() {
         CompositeUniform::layout(),
         PostUniform::layout(),
         Shadows::layout(),
+        shadow::renewal::RenewalUniform::layout(),
+        layer_cache::TurnUniform::layout(),
         Lens::layout(),
         Near::layout(),
         Shelter::layout(),

@@ -1,4 +1,4 @@
-//! Real-time sky, aerial perspective and fog for any wgpu renderer.
+//! Real-time sky, fog, clouds and light shafts for any wgpu renderer.
 //!
 //! A host describes the air and the lights in an [`Environment`], hands over its colour, depth and [`Camera`], and
 //! gets the atmosphere drawn into its own encoder. The library never submits, waits or reads a file.

@@ -3,7 +3,7 @@
 //! ```no_run
 //! # use wgpu30 as wgpu;
 //! use airlight::wgpu30::{Composite, Frame, Renderer, View, World};
-//! use airlight::{Camera, Depth, Environment, Fog};
+//! use airlight::{Camera, CloudKind, CloudLayer, Depth, Environment, Fog};
 //! # fn host(device: &wgpu::Device, encoder: &mut wgpu::CommandEncoder, [color, depth, screen]: [&wgpu::Texture; 3],
 //! #     view_from_world: [[f32; 4]; 4], clip_from_view: [[f32; 4]; 4]) -> Result<(), airlight::Error> {
 //!
@@ -13,6 +13,7 @@
 //! let mut environment = Environment::default();
 //! environment.sun.elevation = 8.0;
 //! environment.fog = Some(Fog::from_visibility(1500.0, 0.01));
+//! environment.cloud_layers.push(CloudLayer::new(CloudKind::Cumulus, 0.35));
 //!
 //! // Each frame, after drawing opaque geometry.
 //! let camera = Camera::from_matrices(view_from_world, clip_from_view);

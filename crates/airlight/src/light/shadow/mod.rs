@@ -3,7 +3,7 @@
 //! All detailed media write it, and everything reads it: clouds, air, fog, the ground and the host's surfaces.
 
 mod cascades;
-mod renewal;
+pub mod renewal;
 
 pub use cascades::Cascades;
 pub use renewal::Renewal;
