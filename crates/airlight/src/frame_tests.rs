@@ -9,11 +9,12 @@ use crate::transport::billboards;
 use crate::{Background, Depth, Fog, HostBindings, Output, PostSettings, Projection, QualityLevel};
 use glam::{Mat3, Mat4};
 use std::collections::BTreeSet;
-use wgpu30::naga;
+use wgpu30::naga::{self, valid::Capabilities};
 
 fn validated(wgsl: &str) -> naga::Module {
     let module = naga::front::wgsl::parse_str(wgsl).unwrap_or_else(|error| panic!("{}", error.emit_to_string(wgsl)));
-    let capabilities = naga::valid::Capabilities::MULTISAMPLED_SHADING;
+    // All of these are core WebGPU.
+    let capabilities = Capabilities::MULTISAMPLED_SHADING | Capabilities::SHADER_FLOAT16_IN_FLOAT32;
     let mut validator = naga::valid::Validator::new(naga::valid::ValidationFlags::all(), capabilities);
     validator.validate(&module).unwrap_or_else(|error| panic!("{}", error.emit_to_string(wgsl)));
     module

@@ -87,6 +87,8 @@ impl Quality {
             cloud_pixel: self.cloud_pixel.unwrap_or(clouds.cloud_pixel),
             shadow_steps: shadows.shadow_steps,
             shaft_steps: shafts.shaft_steps,
+            // Without history, each frame's own samples must keep the noise down.
+            picks: clouds.picks + 2 * u32::from(self.flight),
             flight: self.flight,
             ..clouds
         }

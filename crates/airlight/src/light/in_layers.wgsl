@@ -83,7 +83,7 @@ fn nearby_diffuse(layer: LayerUniform, point: Aloft, depths: Depths, direction: 
     var kept = (0.134 + 0.22 * exp(-0.046 * depths.front)) * (1.0 + sunk) / ((1.0 + 0.054 * sunk) * (1.0 + 0.095 * cell_depth));
     // A sheet's cells take in too much of a grazing light.
     kept *= mix(1.16 - 0.64 * exp(-4.0 * max(dot(frame.lights[frame.shadows.key].direction, point.up), 0.1)), 1.0, layer.heaped);
-    let gathered = 0.153 * exp(-1.13 * depths.front) * cached.depth / (cached.depth + 3.7);
+    let gathered = 0.175 * exp(-1.13 * depths.front) * cached.depth / (cached.depth + 3.7);
     let key = max(cached.mean.x + 0.68 * cached.toward_eye.x, 0.0) * kept + gathered;
     return vec2f(key, saturate(cached.mean.y + layer.optics.reduced_g * cached.toward_eye.y));
 }

@@ -26,7 +26,8 @@ fn two_lobes(optics: Optics, cosine: f32, sharpness: f32) -> f32 {
 // The key light's first scattering in the reduced medium. Light that has gone nearly straight on many times has
 // spread, so with depth the true phase function gives way to a blunter one, and that to the reduced one.
 fn direct_scattering(optics: Optics, glance: Glance, light_depth: f32) -> vec3f {
-    let turns = optics.peak * (light_depth + glance.depth);
+    // Small turns change little of what leaves at wide angles, where the true one stays right (Nakajima and Tanaka 1988).
+    let turns = optics.peak * (light_depth + glance.depth) * saturate(1.6 * glance.cosine);
     let unturned = exp(-turns);
     let straight = exp(-0.35 * turns);
     let lobes = unturned * two_lobes(optics, glance.cosine, 1.0) + (straight - unturned) * two_lobes(optics, glance.cosine, 0.8);

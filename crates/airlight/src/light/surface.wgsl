@@ -16,7 +16,8 @@ fn light_transmittance(index: u32, offset_m: vec3f) -> vec3f {
 fn diffuse_irradiance(offset_m: vec3f, normal: vec3f) -> vec3f {
     let site = site_at(offset_m);
     let rise = dot(normal, site.up);
-    let floor_albedo = frame.medium.ground_albedo * f32(frame.medium.lit);
+    // In empty space the night's glow comes from below as well.
+    let floor_albedo = select(vec3f(1.0), frame.medium.ground_albedo, frame.medium.lit != 0u);
     var irradiance = PI * frame.night.glow * frame.axes.glow_reach * mix(floor_albedo, vec3f(1.0), 0.5 + 0.5 * rise);
     if frame.medium.lit == 0u {
         return irradiance;

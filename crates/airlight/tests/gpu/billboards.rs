@@ -58,7 +58,7 @@ fn cover_and_brightness_agree_with_the_march() {
         let (found, expected) = (shot.render_afresh(), high(&shot).render_afresh());
         let clear = Shot { environment: clear_day(30.0), ..shot.clone() }.render_afresh();
         let gain = luminance(found.mean()) / luminance(expected.mean());
-        assert_at_most((gain - 1.0).abs(), 0.2, &format!("{what}: brightness"));
+        assert_at_most((gain - 1.0).abs(), 0.15, &format!("{what}: brightness"));
         let [error, unclouded] = [found, clear].map(|picture| picture.shrunk(4).summed_error(&expected.shrunk(4)));
         assert_at_most(error / unclouded, 0.55, &format!("{what}: error against that of no clouds"));
     }
@@ -134,7 +134,7 @@ fn backlit_thin_edges_outshine_the_core() {
         values.iter().sum::<f32>() / values.len() as f32
     };
     let (edge, core) = (mean(&picture, 0.05..0.7), mean(&picture, 0.0..1e-3));
-    assert_at_most(core / edge, 0.8, "the core against the edge");
+    assert_at_most(core / edge, 0.5, "the core against the edge");
     assert_at_most(mean(&clear, 0.05..0.7) / edge, 0.5, "the sky against the edge");
 }
 
@@ -157,7 +157,7 @@ fn geometry_hides_the_clouds_behind_it_and_sinks_softly_into_them() {
 
 #[test]
 fn a_z_up_world_has_the_same_billboards() {
-    let y_up = low(&weather(CloudKind::Cumulus, 0.4), perspective(60.0, 0.0, 25.0, 60.0), [48, 48]);
+    let y_up = low(&weather(CloudKind::Cumulus, 0.4), perspective(60.0, 0.0, 25.0, 60.0), [144, 144]);
     let (mut z_up, z_from_y) = (y_up.clone(), Mat3::from_cols(Vec3::X, Vec3::Z, Vec3::NEG_Y));
     z_up.environment.space.up = UpAxis::Z;
     for position in [&mut z_up.camera.position, &mut z_up.environment.clouds[0].position] {
@@ -165,7 +165,7 @@ fn a_z_up_world_has_the_same_billboards() {
     }
     z_up.camera.world_from_view = (z_from_y * look(0.0, 25.0)).to_cols_array_2d();
     // The lattices differ, so the sprites do too, but not the clouds that they make.
-    assert_at_most(z_up.render_afresh().shrunk(6).summed_error(&y_up.render_afresh().shrunk(6)), 0.1, "Z-up");
+    assert_at_most(z_up.render_afresh().shrunk(18).summed_error(&y_up.render_afresh().shrunk(18)), 0.1, "Z-up");
 }
 
 #[test]

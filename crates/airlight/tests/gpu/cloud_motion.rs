@@ -68,7 +68,8 @@ fn a_blend_of_two_skies_has_no_pop_at_its_ends_or_in_its_middle() {
     let shot = fair_weather().in_flight();
     let mut grey = with_layer(clear_day(25.0), CloudKind::Stratus, 0.9);
     grey.volumes.push(ellipsoid([200.0, 250.0, 350.0], [150.0; 3], 0.03));
-    let at = |share| Shot { environment: shot.environment.blend(&grey, share), ..shot.clone() }.settled();
+    // The least change picks other samples in some pixels. Pooling keeps that noise from passing for a pop.
+    let at = |share| Shot { environment: shot.environment.blend(&grey, share), ..shot.clone() }.settled().shrunk(3);
     let steps = [0.0, 0.499, 0.998].map(|share| at(share + 0.002).summed_error(&at(share)));
     assert!(at(1.0).summed_error(&at(0.0)) > 0.2, "the skies are too alike to show a pop");
     assert_at_most(steps.into_iter().fold(0.0, f32::max), 0.02, &format!("steps of a blend {steps:.4?}"));

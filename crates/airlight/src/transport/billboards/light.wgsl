@@ -19,14 +19,14 @@ fn on_surface(sprite: Sprite, point_m: vec3f, skin_m: f32) -> vec3f {
 }
 
 // Puffs form a hollow shell. One on the far side shows only through gaps in the near side, so it is lit as that is.
-fn to_near_side_m(sprite: Sprite, away: vec3f) -> f32 {
-    let behind = smoothstep(0.15, 0.5, dot(sprite.normal, away));
+fn to_near_side_m(sprite: Sprite, point_m: vec3f, away: vec3f) -> f32 {
+    let cloud = cloud_of(sprite);
     var back_m = sprite.radius_m;
-    for (var step = 0; step < 5 && behind > 0.0; step++) {
-        let found = depth_in(cloud_of(sprite), sprite.center_m - away * back_m);
+    for (var step = 0; step < 5; step++) {
+        let found = depth_in(cloud, point_m - away * back_m);
         back_m += max(1.5 * min(found.depth_m, found.above_base_m) + 0.7 * sprite.radius_m, 0.0);
     }
-    return behind * min(back_m, max(length(sprite.center_m) - 2.0 * sprite.radius_m, 0.0));
+    return smoothstep(2.0, 4.0, back_m / sprite.radius_m) * min(back_m, max(length(point_m) - 2.0 * sprite.radius_m, 0.0));
 }
 
 // In the reduced medium of the cloud's core.
@@ -74,7 +74,13 @@ fn sprite_light(sprite: Sprite, which: u32) -> vec3f {
     } else {
         let skin_m = min(free_path_m(sprite), 0.5 * sprite.radius_m);
         point_m -= away * (sprite.radius_m * select(0.7 - 0.2 * abs(side), 0.0, which == RIM));
-        point_m = on_surface(sprite, point_m, select(skin_m, 0.0, which == RIM)) - away * to_near_side_m(sprite, away);
+        point_m = on_surface(sprite, point_m, select(skin_m, 0.0, which == RIM));
+        // A crisp puff's rim is lit at the edge that may be part of the cloud's outline.
+        let outward = sprite.normal - away * dot(sprite.normal, away);
+        let edge_m = sprite.center_m + outward * (sprite.radius_m * inverseSqrt(dot(outward, outward) + 0.1));
+        let crisp = saturate(2.6 - 5.0 * sprite.softness) * saturate(center_distance_m / sprite.radius_m - 1.5);
+        point_m = mix(point_m, edge_m, crisp * f32(which == RIM));
+        point_m -= away * to_near_side_m(sprite, point_m, away);
     }
 
     let distance_m = max(length(point_m), 1e-3);
