@@ -26,8 +26,10 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) local
     }
     let pixel = id * detail.spacing + detail.turn;
     let sight = steady_sight((vec2f(pixel) + 0.5) / vec2f(detail.size));
-    // Neighbours' offsets are spread evenly by Roberts' R2 sequence, and each pixel's by the golden ratio in time.
-    let jitter = f32((pixel.x * 3242174889u + pixel.y * 2447445414u + detail.visit * 2654435769u) >> 8u) / 16777216.0;
+    // Offsets are spread evenly: over a frame's rays by Roberts' R2 sequence, over the turns in quarters, and over a
+    // pixel's visits by the golden ratio.
+    let quarter = 2u * (detail.turn.x ^ detail.turn.y) + detail.turn.y;
+    let jitter = f32((id.x * 3242174889u + id.y * 2447445414u + (quarter << 30u) + detail.visit * 2654435769u) >> 8u) / 16777216.0;
     let found = march_detail(sight, furthest_near(vec2i(id)), detail.footprint, jitter);
     textureStore(marched_light_out, id, vec4f(found.light, found.transmittance));
     textureStore(marched_depth_out, id, depth_texel(found));
