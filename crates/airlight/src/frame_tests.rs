@@ -7,6 +7,7 @@ use crate::media::phase::SplitPhase;
 use crate::post::PostUniform;
 use crate::transport::billboards;
 use crate::{Background, Depth, Fog, HostBindings, Output, PostSettings, Projection, QualityLevel};
+use glam::camera::rh::proj::directx;
 use glam::{Mat3, Mat4};
 use std::collections::BTreeSet;
 use wgpu30::naga::{self, valid::Capabilities};
@@ -26,13 +27,15 @@ fn all_shaders() -> BTreeSet<String> {
     let cloudy =
         Environment { cloud_layers: vec![Default::default()], clouds: vec![Default::default()], ..environment.clone() };
     let cases = [(&environment, QualityLevel::High), (&cloudy, QualityLevel::High), (&cloudy, QualityLevel::Low)];
-    cases.into_iter().flat_map(shaders_for).collect()
+    // Only a perspective view draws billboards.
+    let lenses = [Mat4::IDENTITY, directx::perspective_infinite_reverse(1.0, 1.0, 0.1)];
+    lenses.into_iter().flat_map(|lens| cases.map(|case| shaders_for(case, lens))).flatten().collect()
 }
 
-fn shaders_for((environment, level): (&Environment, QualityLevel)) -> Vec<String> {
+fn shaders_for((environment, level): (&Environment, QualityLevel), clip_from_view: Mat4) -> Vec<String> {
     let (mut world, mut view) = (WorldState::default(), ViewState::default());
     let mut recordings = vec![world.update(environment, 0.0).unwrap()];
-    let projection = Projection::Matrix(Mat4::IDENTITY.to_cols_array_2d());
+    let projection = Projection::Matrix(clip_from_view.to_cols_array_2d());
     let camera = Camera::new([0.0, 2.0, 0.0], Mat3::IDENTITY.to_cols_array_2d(), projection);
     recordings.push(view.prepare(&world, &camera, [8, 8], true, &Quality::new(level), Default::default()).unwrap());
     recordings.push(view.query(&world, &[]).unwrap().0);
