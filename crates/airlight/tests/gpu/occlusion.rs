@@ -168,6 +168,21 @@ fn the_ground_around_distant_houses_has_no_black_patches() {
 }
 
 #[test]
+fn most_gaps_under_raised_crates_stay_open() {
+    // The gaps are under half a voxel here. Each lies differently, and one with no node near it closes.
+    let (mut shot, mut inputs) = (Shot::new(&vacuum(40.0), panorama(0.0), [8, 4]), Vec::new());
+    for index in 0..12 {
+        let step = index as f32;
+        let site = Quat::from_rotation_y((30.0 * step).to_radians()) * Vec3::X * 9.0 - (1.0 + step / 16.0) * Vec3::Y;
+        shot.occluders.push(Block::new((site + 1.3 * Vec3::Y).into(), [2.0; 3]).occluder());
+        inputs
+            .extend((0..9).map(|at| [site + 0.5 * Vec3::new((at % 3 - 1) as f32, 0.0, (at / 3 - 1) as f32), Vec3::Y]));
+    }
+    let black = shelter_at(&shot, &inputs).into_iter().map(|open| f32::from(open.y < 0.02));
+    assert_at_most(mean(black), 0.5, "share of black ground under crates");
+}
+
+#[test]
 fn other_axes_and_units_far_from_the_origin_match_ray_tracing_too() {
     let blocks = yard();
     let shot = Shot { environment: vacuum(40.0), ..noon(&blocks, Vec3::new(0.0, 1.7, 0.0), [32, 16]) };

@@ -6,6 +6,8 @@ const SHELTER_REACH = 0.5 * vec3f(SHELTER_NODES - 1u - SHELTER_GROWTH) - 1.0;
 const SHELTER_LIFT = 0.5;
 // And this many toward the camera, so that rounding does not put the foot of a wall inside it.
 const SHELTER_RETREAT = 0.05;
+// Rooms are told apart this much nearer the surface, or the floor of a narrow gap would count as inside its ceiling.
+const SHELTER_DROP = 0.35;
 // Digital lines stray by up to a voxel, so a few that graze an open slope run into it. This gives them back.
 const SHELTER_GAIN = 1.06;
 
@@ -78,7 +80,7 @@ fn level_openness(level: u32, spot: Spot, sideways: bool) -> Openness {
     var corners = 0xffu;
     if first.a >= 0.0 {
         let before_surface = corners_beyond(spot.normal, dot(within - spot.lift - 0.5, spot.normal) - 1e-3);
-        corners = corners_in_sight(level, cell, first, within, before_surface);
+        corners = corners_in_sight(level, cell, first, within - SHELTER_DROP * spot.normal, before_surface);
     }
     for (var left = corners; left != 0u; left &= left - 1u) {
         let corner = cell_corner(firstTrailingBit(left));
