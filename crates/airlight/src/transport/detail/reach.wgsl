@@ -22,6 +22,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         }
     }
     furthest = min(furthest, HALF_MAX);
-    let rounded = unpack2x16float(pack2x16float(vec2f(max(furthest, 1e-4)))).x;
+    // By a mask, since a driver may drop a round trip through `pack2x16float`.
+    let rounded = bitcast<f32>(bitcast<u32>(max(furthest, 1e-4)) & 0xffffe000u);
     textureStore(reach_out, id.xy, vec4f(rounded, 1e3 * (furthest / rounded - 1.0), 0.0, 0.0));
 }
