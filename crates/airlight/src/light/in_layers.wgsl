@@ -2,7 +2,7 @@
 //
 // Near the camera diffuse light comes from the layer's cache. Further off it comes from optical depths about the point:
 // a sheet is a slab, whose light has a closed form (delta-Eddington), and in a heap light falls off from the lit face
-// as it leaks out of the sides. The coefficients are a fit to about 80 path-traced views of all kinds of layer.
+// as it leaks out of the sides. The coefficients are a fit to path-traced views of all kinds of layer.
 
 // A short march shadows the billows, and the shadow volume takes over from its end.
 fn layer_light_depth(layer: LayerUniform, point: Aloft, threshold: f32, sharpness: f32, jitter: f32, steps: u32) -> f32 {
@@ -76,14 +76,19 @@ fn distant_diffuse(layer: LayerUniform, point: Aloft, depths: Depths, direction:
 
 // The same from the cache. A cell holds the mean over many free paths, but light drains toward the true surface
 // and gathers just under the lit one, which is what draws the billows.
-fn nearby_diffuse(layer: LayerUniform, point: Aloft, depths: Depths, direction: vec3f) -> vec2f {
-    let cached = cached_diffuse(layer, point, direction);
+fn nearby_diffuse(layer: LayerUniform, point: Aloft, depths: Depths, glance: Glance) -> vec2f {
+    let cached = cached_diffuse(layer, point, glance.direction);
     let sunk = min(0.2 * depths.inside + 0.85 * depths.seen, 8.0);
     let cell_depth = layer.cell_m * layer.extinction * transport_share(layer.optics).g;
     var kept = (0.134 + 0.22 * exp(-0.046 * depths.front)) * (1.0 + sunk) / ((1.0 + 0.054 * sunk) * (1.0 + 0.095 * cell_depth));
     // A sheet's cells take in too much of a grazing light.
     kept *= mix(1.16 - 0.64 * exp(-4.0 * max(dot(frame.lights[frame.shadows.key].direction, point.up), 0.1)), 1.0, layer.heaped);
-    let gathered = 0.175 * exp(-1.13 * depths.front) * cached.depth / (cached.depth + 3.7);
+    // They also hold light back from its base. In a heap, billows that stand out get more than the creases between them.
+    let height = saturate((point.height_m - layer.base_m) / layer.thickness_m);
+    kept *= mix(1.43 - 0.94 * height, 0.47 + 0.74 * exp(-0.5 * depths.inside), layer.heaped);
+    // Light that has only just come in still leans forward.
+    let gain = 0.175 + 0.138 * layer.heaped + 0.23 * max(glance.cosine, 0.0);
+    let gathered = gain * exp(-1.13 * depths.front) * cached.depth / (cached.depth + 3.7);
     let key = max(cached.mean.x + 0.68 * cached.toward_eye.x, 0.0) * kept + gathered;
     return vec2f(key, saturate(cached.mean.y + layer.optics.reduced_g * cached.toward_eye.y));
 }
@@ -100,7 +105,7 @@ fn layer_scattering(layer: LayerUniform, point: Aloft, shape: Shape, light_depth
     let nearness = cache_weight(layer, point);
     var diffused = vec2f(0.0);
     if nearness > 0.0 {
-        diffused = nearness * nearby_diffuse(layer, point, depths, glance.direction);
+        diffused = nearness * nearby_diffuse(layer, point, depths, glance);
     }
     if nearness < 1.0 {
         diffused += (1.0 - nearness) * distant_diffuse(layer, point, depths, glance.direction);
