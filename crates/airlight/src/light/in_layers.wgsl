@@ -84,8 +84,7 @@ fn nearby_diffuse(layer: LayerUniform, point: Aloft, depths: Depths, glance: Gla
     // A sheet's cells take in too much of a grazing light.
     kept *= mix(1.16 - 0.64 * exp(-4.0 * max(dot(frame.lights[frame.shadows.key].direction, point.up), 0.1)), 1.0, layer.heaped);
     // They also hold light back from its base. In a heap, billows that stand out get more than the creases between them.
-    let height = saturate((point.height_m - layer.base_m) / layer.thickness_m);
-    kept *= mix(1.43 - 0.94 * height, 0.47 + 0.74 * exp(-0.5 * depths.inside), layer.heaped);
+    kept *= mix(1.43 - 0.94 * height_in_layer(layer, point), 0.47 + 0.74 * exp(-0.5 * depths.inside), layer.heaped);
     // Light that has only just come in still leans forward.
     let gain = 0.175 + 0.138 * layer.heaped + 0.23 * max(glance.cosine, 0.0);
     let gathered = gain * exp(-1.13 * depths.front) * cached.depth / (cached.depth + 3.7);

@@ -83,9 +83,14 @@ fn reached_height(strength: f32) -> f32 {
     return (positive + 0.03) / (positive + 0.38);
 }
 
+// 0 at the layer's base and 1 at its top.
+fn height_in_layer(layer: LayerUniform, point: Aloft) -> f32 {
+    return saturate((point.height_m - layer.base_m) / layer.thickness_m);
+}
+
 fn layer_shape(layer: LayerUniform, point: Aloft, threshold: f32) -> Shape {
     let above_m = point.height_m - layer.base_m;
-    let height = saturate(above_m / layer.thickness_m);
+    let height = height_in_layer(layer, point);
     let cells = noise_at(layer.cells, to_noise_axes(point.ground_m - layer.downwind * (LEAN * above_m)));
     let billows = noise_at(layer.billows, to_noise_axes(point.offset_m));
     let strength = (cells.r - threshold) / layer.span;
@@ -143,7 +148,7 @@ fn shape_extinction(layer: LayerUniform, point: Aloft, shape: Shape, sharpness: 
 }
 
 fn cirrus_extinction(layer: LayerUniform, point: Aloft, threshold: f32) -> f32 {
-    let height = saturate((point.height_m - layer.base_m) / layer.thickness_m);
+    let height = height_in_layer(layer, point);
     let cells = noise_at(layer.cells, to_noise_axes(point.ground_m));
     // Fibres run along the wind, bent by the large cells, and trail sideways as they fall.
     let across = cross(layer.downwind, point.up);
