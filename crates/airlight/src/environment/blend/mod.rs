@@ -1,0 +1,74 @@
+//! Blends any two environments without a pop.
+//!
+//! Interpolating every number is not enough. Densities and lights span orders of magnitude, so a straight line spends
+//! nearly all its length looking like the greater end; and a pattern's seed or scale has no value in between, so such
+//! items are cross-faded.
+
+mod clouds;
+mod fog;
+mod mix;
+mod parts;
+mod sky;
+
+use super::{Cloud, CloudLayer, CloudLook, Environment, Grid, Volume};
+use mix::Mix;
+
+impl Environment {
+    /// The weather `share` of the way from this environment (0) to `other` (1). The ends are exact, a share outside
+    /// them is clamped, and the blend of two valid environments is valid.
+    ///
+    /// - Angles take the short way. Densities and brightness change by ratios, so that the change looks even.
+    /// - Fog, haze, moon and stars that only one side has fade in or out.
+    /// - Layers, clouds and volumes pair up by `name`, and in order where names are alike or empty. A pair whose
+    ///   pattern is the same (kind, size, seed, shapes and grid) morphs. All others fade: layers by coverage, the rest
+    ///   by extinction. Where both sides do not fit the limits at once, some leave before others arrive.
+    /// - Switches have no value in between, and change half way: the discs, `sky.multiple_scattering`, `space.up` and
+    ///   `space.shape`. Toward a sky that is not `enabled` the air thins and the planet darkens, and is gone at the end.
+    ///
+    /// ```
+    /// use airlight::{Environment, Fog};
+    /// let (clear, mut foggy) = (Environment::default(), Environment::default());
+    /// foggy.fog = Some(Fog::from_visibility(200.0, 0.01));
+    /// assert!(clear.blend(&foggy, 0.25).fog.unwrap().extinction < 0.001);
+    /// ```
+    #[must_use]
+    pub fn blend(&self, other: &Self, share: f32) -> Self {
+        if share >= 1.0 {
+            return other.clone();
+        }
+        if share <= 0.0 || share.is_nan() {
+            return self.clone();
+        }
+        let mix = Mix(share.into());
+        let take_turns = !grids_fit([self, other]);
+        Self {
+            space: mix.space(&self.space, &other.space),
+            sky: mix.sky(&self.sky, &other.sky),
+            sun: mix.sun(&self.sun, &other.sun),
+            moon: mix.moon(self, other),
+            stars: mix.optional(&self.stars, &other.stars),
+            fog: mix.optional(&self.fog, &other.fog),
+            haze: mix.optional(&self.haze, &other.haze),
+            cloud_layers: mix.list(&self.cloud_layers, &other.cloud_layers, CloudLayer::MAX, take_turns),
+            clouds: mix.list(&self.clouds, &other.clouds, Cloud::MAX, false),
+            volumes: mix.list(&self.volumes, &other.volumes, Volume::MAX, take_turns),
+            cloud_look: CloudLook {
+                powder: mix.linear(self.cloud_look.powder, other.cloud_look.powder),
+                octaves: mix.linear(self.cloud_look.octaves, other.cloud_look.octaves),
+            },
+        }
+    }
+}
+
+fn grids_fit(environments: [&Environment; 2]) -> bool {
+    let mut distinct: Vec<&Grid> = Vec::new();
+    for environment in environments {
+        let maps = environment.cloud_layers.iter().filter_map(|layer| layer.weather_map.as_ref()?.image.as_ref());
+        for grid in environment.volumes.iter().filter_map(|volume| volume.grid.as_ref()).chain(maps) {
+            if !distinct.contains(&grid) {
+                distinct.push(grid);
+            }
+        }
+    }
+    distinct.iter().map(|grid| grid.size().iter().product::<usize>() as u64).sum::<u64>() <= Grid::MAX_VALUES as u64
+}
