@@ -14,7 +14,9 @@ use glam::{UVec2, Vec2};
 source!(DETAIL = "detail.wgsl", [SMOOTH], [DetailUniform::wgsl]);
 source!(LENS = "lens.wgsl", [DETAIL]);
 source!(UPSAMPLE = "upsample.wgsl", [LENS]);
-source!(MARCH = "march.wgsl", [DETAIL, light::IN_LAYERS, light::IN_BODIES, light::OVERCAST, shade::GROUND]);
+source!(STEPS = "steps.wgsl", [DETAIL, light::IN_LAYERS, light::IN_BODIES]);
+source!(STRETCHES = "stretches.wgsl", [STEPS, light::OVERCAST, shade::GROUND]);
+source!(MARCH = "march.wgsl", [STRETCHES]);
 source!(VIEW_MARCH = "view_march.wgsl", [MARCH, LENS, shade::LOOKUP]);
 source!(REACH = "reach.wgsl", [DEPTH, DETAIL]);
 source!(
