@@ -181,11 +181,9 @@ fn layers_pair_by_name_and_cross_fade_where_their_patterns_differ() {
     assert_eq!(from.blend(&to, 0.5).cloud_layers, expected);
 }
 
-#[test]
-fn grids_that_do_not_fit_together_take_turns() {
-    let size = [512, 512, Grid::MAX_VALUES / 2 / (512 * 512) + 1];
-    let zeros = vec![0.0; size.iter().product()];
-    let [from, to] = [(); 2].map(|()| {
+fn assert_grids_take_turns(sizes: [[usize; 3]; 2]) {
+    let [from, to] = sizes.map(|size| {
+        let zeros = vec![0.0; size.iter().product()];
         let volume = with(|volume: &mut Volume| volume.grid = Some(Grid::new(size, &zeros).unwrap()));
         with(|all: &mut Environment| all.volumes = vec![volume])
     });
@@ -193,4 +191,15 @@ fn grids_that_do_not_fit_together_take_turns() {
         let grids: Vec<_> = from.blend(&to, share).volumes.into_iter().map(|volume| volume.grid).collect();
         assert_eq!(grids, [side.volumes[0].grid.clone()]);
     }
+}
+
+#[test]
+fn grids_that_do_not_fit_together_take_turns() {
+    assert_grids_take_turns([[512, 512, Grid::MAX_VALUES / 2 / (512 * 512) + 1]; 2]);
+}
+
+#[test]
+fn small_grids_that_stack_too_deep_or_too_wide_take_turns() {
+    assert_grids_take_turns([[4, 4, Grid::MAX_SIDE / 2 + 1]; 2]);
+    assert_grids_take_turns([[1024, 1024, 1], [4, 4, 128]]);
 }

@@ -17,9 +17,10 @@ struct Data {
 }
 
 impl Grid {
-    /// The most values along one axis.
+    /// The most values along one axis, and along z in a stack of grids.
     pub const MAX_SIDE: usize = 2048;
-    /// The most values in a grid, and in all of an environment's grids together: 256 MiB on the GPU.
+    /// The most values in a grid, and in a stack: 256 MiB on the GPU. The volumes' grids are stacked along z, each
+    /// padded to the greatest x and y. The weather maps make a second stack.
     pub const MAX_VALUES: usize = 1 << 27;
 
     /// Refuses a size beyond the limits. Call it before reading a file's values into memory.
@@ -66,6 +67,29 @@ impl Grid {
     /// Along x, y and z.
     pub fn size(&self) -> [usize; 3] {
         self.0.size
+    }
+
+    /// The size of `grids` one above the other along z, as a texture holds them.
+    pub(crate) fn stacked_size(grids: &[Self]) -> [usize; 3] {
+        let grow = |[width, height, depth]: [usize; 3], [x, y, z]: [usize; 3]| [width.max(x), height.max(y), depth + z];
+        grids.iter().map(Self::size).fold([0; 3], grow).map(|side| side.max(1))
+    }
+
+    /// The distinct grids among `wanted`, if they fit in one stack.
+    pub(crate) fn stack<'a>(key: &str, wanted: impl Iterator<Item = &'a Self>) -> Result<Vec<Self>, Error> {
+        let mut grids = Vec::new();
+        for grid in wanted {
+            if !grids.contains(grid) {
+                grids.push(grid.clone());
+            }
+        }
+        let size = Self::stacked_size(&grids);
+        Self::check_size(size).map_err(|_| {
+            let expected =
+                format!("grids that stack to at most {} deep and {} values", Self::MAX_SIDE, Self::MAX_VALUES);
+            Error::invalid(key, format!("a list whose grids stack to {size:?}"), expected)
+        })?;
+        Ok(grids)
     }
 
     pub(crate) fn peak(&self) -> f32 {

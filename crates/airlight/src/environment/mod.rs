@@ -115,6 +115,14 @@ impl Environment {
         self.cloud_look.validate()
     }
 
+    pub(crate) fn volume_grids(&self) -> impl Iterator<Item = &Grid> {
+        self.volumes.iter().filter_map(|volume| volume.grid.as_ref())
+    }
+
+    pub(crate) fn weather_images(&self) -> impl Iterator<Item = &Grid> {
+        self.cloud_layers.iter().filter_map(|layer| layer.weather_map.as_ref()?.image.as_ref())
+    }
+
     /// Places the sun, and the moon and stars if there are any, as they stand at a date and place.
     pub fn set_almanac(&mut self, almanac: &Almanac) {
         self.sun.azimuth = almanac.sun_azimuth as f32;

@@ -40,7 +40,8 @@ impl Environment {
             return self.clone();
         }
         let mix = Mix(share.into());
-        let take_turns = !grids_fit([self, other]);
+        let maps_overflow = Grid::stack("cloud_layer", self.weather_images().chain(other.weather_images())).is_err();
+        let grids_overflow = Grid::stack("volume", self.volume_grids().chain(other.volume_grids())).is_err();
         Self {
             space: mix.space(&self.space, &other.space),
             sky: mix.sky(&self.sky, &other.sky),
@@ -49,26 +50,13 @@ impl Environment {
             stars: mix.optional(&self.stars, &other.stars),
             fog: mix.optional(&self.fog, &other.fog),
             haze: mix.optional(&self.haze, &other.haze),
-            cloud_layers: mix.list(&self.cloud_layers, &other.cloud_layers, CloudLayer::MAX, take_turns),
+            cloud_layers: mix.list(&self.cloud_layers, &other.cloud_layers, CloudLayer::MAX, maps_overflow),
             clouds: mix.list(&self.clouds, &other.clouds, Cloud::MAX, false),
-            volumes: mix.list(&self.volumes, &other.volumes, Volume::MAX, take_turns),
+            volumes: mix.list(&self.volumes, &other.volumes, Volume::MAX, grids_overflow),
             cloud_look: CloudLook {
                 powder: mix.linear(self.cloud_look.powder, other.cloud_look.powder),
                 octaves: mix.linear(self.cloud_look.octaves, other.cloud_look.octaves),
             },
         }
     }
-}
-
-fn grids_fit(environments: [&Environment; 2]) -> bool {
-    let mut distinct: Vec<&Grid> = Vec::new();
-    for environment in environments {
-        let maps = environment.cloud_layers.iter().filter_map(|layer| layer.weather_map.as_ref()?.image.as_ref());
-        for grid in environment.volumes.iter().filter_map(|volume| volume.grid.as_ref()).chain(maps) {
-            if !distinct.contains(&grid) {
-                distinct.push(grid);
-            }
-        }
-    }
-    distinct.iter().map(|grid| grid.size().iter().product::<usize>() as u64).sum::<u64>() <= Grid::MAX_VALUES as u64
 }

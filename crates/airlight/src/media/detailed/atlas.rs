@@ -1,7 +1,7 @@
 //! Stacks grids in one texture, since a shader cannot choose among many.
 
+use crate::Grid;
 use crate::gpu::{Command, Dimension, Format, Owner, Recording, Texture};
-use crate::{Error, Grid};
 use glam::Vec3;
 
 #[derive(Debug)]
@@ -11,31 +11,9 @@ pub struct Atlas {
     grids: Option<Vec<Grid>>,
 }
 
-fn stacked_size(grids: &[Grid]) -> [usize; 3] {
-    let grow = |[width, height, depth]: [usize; 3], [x, y, z]: [usize; 3]| [width.max(x), height.max(y), depth + z];
-    grids.iter().map(Grid::size).fold([0; 3], grow).map(|side| side.max(1))
-}
-
 impl Atlas {
     pub fn new(name: &'static str) -> Self {
         Self { name, grids: None }
-    }
-
-    /// The distinct grids among `wanted`, if they fit.
-    pub fn holding<'a>(key: &str, wanted: impl Iterator<Item = &'a Grid>) -> Result<Vec<Grid>, Error> {
-        let mut grids = Vec::new();
-        for grid in wanted {
-            if !grids.contains(grid) {
-                grids.push(grid.clone());
-            }
-        }
-        let size = stacked_size(&grids);
-        Grid::check_size(size).map_err(|_| {
-            let expected =
-                format!("grids that stack to at most {} deep and {} values", Grid::MAX_SIDE, Grid::MAX_VALUES);
-            Error::invalid(key, format!("a list whose grids stack to {size:?}"), expected)
-        })?;
-        Ok(grids)
     }
 
     pub fn replace(&mut self, recording: &mut Recording, grids: Vec<Grid>) {
@@ -52,7 +30,7 @@ impl Atlas {
     }
 
     pub fn texture(&self) -> Texture {
-        let size = stacked_size(self.grids.as_deref().unwrap_or_default()).map(|side| side as u32);
+        let size = Grid::stacked_size(self.grids.as_deref().unwrap_or_default()).map(|side| side as u32);
         Texture { format: Format::HalfRed, ..Texture::new(self.name, Owner::World, Dimension::D3, size) }
     }
 

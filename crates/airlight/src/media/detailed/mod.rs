@@ -12,7 +12,7 @@ use crate::environment::Space;
 use crate::gpu::{Array, Binding, Buffer, Owner, Recording, source, uniform};
 use crate::media::Medium;
 use crate::transport::eye::SITE;
-use crate::{CloudLayer, Environment, Error};
+use crate::{CloudLayer, Environment, Error, Grid};
 use atlas::Atlas;
 use bodies::{Bodies, BodyUniform, ClusterUniform, MAX_CLUSTERS, PartUniform};
 use bytemuck::Zeroable;
@@ -85,9 +85,8 @@ pub struct Seen {
 
 impl Detailed {
     pub fn update(&mut self, recording: &mut Recording, environment: &Environment, time_s: f64) -> Result<(), Error> {
-        let grids = Atlas::holding("volume", environment.volumes.iter().filter_map(|volume| volume.grid.as_ref()))?;
-        let maps = environment.cloud_layers.iter().filter_map(|layer| layer.weather_map.as_ref()?.image.as_ref());
-        let maps = Atlas::holding("cloud_layer", maps)?;
+        let grids = Grid::stack("volume", environment.volume_grids())?;
+        let maps = Grid::stack("cloud_layer", environment.weather_images())?;
         self.drifts = Drift::advance(&self.drifts, &environment.cloud_layers, self.time_s, time_s);
         self.bodies.update(environment, self.time_s, time_s);
         self.time_s = time_s;
