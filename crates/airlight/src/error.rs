@@ -33,6 +33,15 @@ pub enum Error {
         /// The limit or feature.
         missing: String,
     },
+    /// A user's WGSL has a mistake.
+    #[error("line {line} of the shader: {message}")]
+    #[non_exhaustive]
+    Shader {
+        /// Counted from 1.
+        line: u32,
+        /// What is wrong.
+        message: String,
+    },
     /// A call came before the one that it depends on.
     #[error("call `{first}` before `{call}`")]
     #[non_exhaustive]

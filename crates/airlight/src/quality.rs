@@ -33,6 +33,9 @@ settings! {
         cloud_pixel: Option<u32> = None,
         /// Marches every cloud pixel every frame and keeps no history, for fast flight. Otherwise a quarter are.
         flight: bool = false,
+        /// For a host with no shadow maps: takes shafts from the depth buffer, up to this many metres from the camera.
+        /// Only what is on screen casts them. 1 to 1e6.
+        screen_shafts: Option<f32> = None,
     }
 }
 
@@ -77,7 +80,8 @@ impl Quality {
 
     /// Checks every setting against its range. `prepare` does this too.
     pub fn validate(&self) -> Result<(), Error> {
-        within("quality.cloud_pixel", self.cloud_pixel.unwrap_or(1), 1..=8)
+        within("quality.cloud_pixel", self.cloud_pixel.unwrap_or(1), 1..=8)?;
+        within("quality.screen_shafts", self.screen_shafts.unwrap_or(1.0), 1.0..=1e6)
     }
 
     pub(crate) fn effort(&self) -> Effort {

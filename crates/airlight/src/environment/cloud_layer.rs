@@ -139,7 +139,10 @@ impl CloudLayer {
     }
 }
 
-pub(super) fn validate_lobes(key: impl Fn(&str) -> String, [g, back_g, back_weight]: [f32; 3]) -> Result<(), Error> {
+pub(super) fn validate_lobes<K: std::fmt::Display>(
+    key: impl Fn(&'static str) -> K,
+    [g, back_g, back_weight]: [f32; 3],
+) -> Result<(), Error> {
     within(key("g"), g, ASYMMETRY)?;
     within(key("back_g"), back_g, ASYMMETRY)?;
     within(key("back_weight"), back_weight, FRACTION)

@@ -114,8 +114,8 @@ impl Haze {
     }
 }
 
-fn validate_ramp(key: &str, stops: &[RampStop]) -> Result<(), Error> {
-    at_most(key, stops.len(), RampStop::MAX_PER_RAMP)?;
+pub(super) fn validate_ramp(key: impl std::fmt::Display, stops: &[RampStop]) -> Result<(), Error> {
+    at_most(&key, stops.len(), RampStop::MAX_PER_RAMP)?;
     let mut nearest = 0.0;
     for (index, stop) in stops.iter().enumerate() {
         within(format_args!("{key}[{index}].distance"), stop.distance, nearest..=1e9)?;

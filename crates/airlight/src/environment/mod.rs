@@ -41,24 +41,37 @@ macro_rules! choice {
 
 pub(crate) use {choice, settings};
 
+mod appearance;
 mod blend;
+mod cloud;
 mod cloud_layer;
+mod cookie;
+mod exclusion;
 mod fog;
 mod grid;
+mod lamp;
+mod light_shader;
 mod lights;
+pub(crate) mod pose;
 pub(crate) mod range;
 mod sky;
 mod space;
 mod volume;
 
+pub use appearance::Appearance;
+pub use cloud::{Cloud, CloudPart, PartShape};
 pub use cloud_layer::{CloudKind, CloudLayer, CloudLook, WeatherMap};
+pub use cookie::Cookie;
+pub use exclusion::Exclusion;
 pub use fog::{Fog, Haze, HazeMeasure, RampStop};
 pub use grid::Grid;
+pub use lamp::{BeamStop, Light, Spot};
+pub use light_shader::LightShader;
 pub use lights::{Moon, Stars, Sun};
 pub use sky::{Aerosol, Ozone, Rayleigh, Sky};
 pub(crate) use space::Place;
 pub use space::{Space, UpAxis, WorldShape};
-pub use volume::{Cloud, CloudPart, PartShape, Volume, VolumeShape};
+pub use volume::{Volume, VolumeShape};
 
 use crate::{Almanac, Error};
 
@@ -91,6 +104,12 @@ settings! {
         /// At most [`Volume::MAX`].
         #[cfg_attr(feature = "serde", serde(rename = "volume"))]
         volumes: Vec<Volume> = Vec::new(),
+        /// At most [`Exclusion::MAX`].
+        #[cfg_attr(feature = "serde", serde(rename = "exclusion"))]
+        exclusions: Vec<Exclusion> = Vec::new(),
+        /// Point, spot and strip lights. At most [`Light::MAX`].
+        #[cfg_attr(feature = "serde", serde(rename = "light"))]
+        lights: Vec<Light> = Vec::new(),
         /// Artistic controls on the light in clouds and volumes.
         cloud_look: CloudLook = CloudLook::default(),
     }
@@ -112,6 +131,9 @@ impl Environment {
         self.cloud_layers.iter().enumerate().try_for_each(|(index, layer)| layer.validate(index))?;
         self.clouds.iter().enumerate().try_for_each(|(index, cloud)| cloud.validate(index))?;
         self.volumes.iter().enumerate().try_for_each(|(index, volume)| volume.validate(index))?;
+        range::at_most("volume with a grid", self.volume_grids().count(), Volume::MAX_WITH_GRIDS)?;
+        Exclusion::validate_all(&self.exclusions, &self.volumes)?;
+        Light::validate_all(&self.lights)?;
         self.cloud_look.validate()
     }
 

@@ -36,3 +36,23 @@ pub fn at_most(key: impl Display, count: usize, limit: usize) -> Result<(), Erro
     }
     Err(Error::invalid(key.to_string(), format!("a list of {count}"), format!("a list of at most {limit}")))
 }
+
+pub fn direction(key: impl Display, vector: [f32; 3]) -> Result<(), Error> {
+    if (1e-12..1e12).contains(&glam::Vec3::from(vector).as_dvec3().length()) {
+        return Ok(());
+    }
+    Err(Error::invalid(key.to_string(), format!("{vector:?}"), "a direction that is not zero"))
+}
+
+/// `list[index].field`, which is only spelled out on an error: lists hold thousands of items.
+pub struct ItemKey(&'static str, usize, &'static str);
+
+impl Display for ItemKey {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(formatter, "{}[{}].{}", self.0, self.1, self.2)
+    }
+}
+
+pub fn item_key(list: &'static str, index: usize) -> impl Fn(&'static str) -> ItemKey + Copy {
+    move |field| ItemKey(list, index, field)
+}

@@ -1,13 +1,15 @@
-use super::Grid;
 use super::cloud_layer::validate_lobes;
-use super::range::{ANY_ANGLE, COORDINATE, FRACTION, all_within, at_most, within};
+use super::pose::{EXTENT, rotation, validate_pose};
+use super::range::{FRACTION, LIGHT, all_within, direction, item_key, within};
+use super::{Appearance, Grid, Space};
 use crate::Error;
-use glam::DMat3;
+use glam::{DMat3, DVec3};
+use std::borrow::Cow;
 
 settings! {
-    /// A box or ellipsoid of cloud, smoke or fog, with hard edges. Media add where they overlap.
+    /// A box or ellipsoid of fog, smoke or cloud. Media add where they overlap.
     Volume {
-        /// Pairs it with a volume of another environment when blending.
+        /// Pairs it with a volume of another environment when blending, and lets an exclusion remove it.
         name: String = String::new(),
         /// Its outline.
         shape: VolumeShape = VolumeShape::Box,
@@ -33,6 +35,25 @@ settings! {
         back_g: f32 = -0.3,
         /// The second lobe's share, 0 to 1.
         back_weight: f32 = 0.0,
+        /// The width in metres, inward from its outline, over which it fades in: 0 to 1e7.
+        edge: f32 = 0.0,
+        /// Per metre along `falloff_direction`, 0 to 100. It has its full extinction at its furthest point back.
+        falloff: f32 = 0.0,
+        /// The way in which it thins, in the host's axes. It does not turn with the volume. Without one, up.
+        falloff_direction: Option<[f32; 3]> = None,
+        /// How uneven it is, 0 to 1. Its mean density stays the same.
+        noise: f32 = 0.0,
+        /// The width in metres of the largest wisps, 0.01 to 1e5.
+        noise_size: f32 = 10.0,
+        /// How the wisps drift, in metres a second along the host's axes: -1000 to 1000.
+        wind: [f32; 3] = [0.0; 3],
+        /// The radiance that it glows with where it is opaque, 0 to 1e9. The glow lights nothing else.
+        emission: [f32; 3] = [0.0; 3],
+        /// Times the extinction, for each colour: 0 to 1. What a colour lacks passes through, as in stained glass.
+        /// A volume with a grid has no tint.
+        tint: [f32; 3] = [1.0; 3],
+        /// Solves `extinction`, `tint`, `emission` and `albedo` from two colours, in place of those keys.
+        appearance: Option<Appearance> = None,
         /// Densities that fill its box: cell-centred, trilinear, and clamped at the edges.
         #[cfg_attr(feature = "serde", serde(skip))]
         grid: Option<Grid> = None,
@@ -49,90 +70,32 @@ choice! {
     }
 }
 
-settings! {
-    /// One cloud that an artist places: a smooth union of simple shapes, eroded by noise.
-    Cloud {
-        /// Pairs it with a cloud of another environment when blending.
-        name: String = String::new(),
-        /// In the host's axes and units. Its billows move with it.
-        position: [f64; 3] = [0.0, 1500.0, 0.0],
-        /// At most [`Cloud::MAX_PARTS`].
-        #[cfg_attr(feature = "serde", serde(rename = "part"))]
-        parts: Vec<CloudPart> = vec![CloudPart::default()],
-        /// The width in metres over which parts melt together, 0 to 1e5.
-        smoothing: f32 = 100.0,
-        /// The width in metres of the largest billows, 0.01 to 1e5.
-        billow_size: f32 = 300.0,
-        /// Times the usual depth of billows and wisps, 0 to 2.
-        erosion: f32 = 1.0,
-        /// Chooses among billows.
-        seed: u32 = 0,
-        /// How fast billows rise, in metres a second: 0 to 1000.
-        evolution: f32 = 0.0,
-        /// Per metre, in its core: 0 to 1000.
-        extinction: f32 = 0.08,
-        /// The share of extinction that is scattering.
-        albedo: [f32; 3] = [1.0; 3],
-        /// Asymmetry of the main Henyey-Greenstein lobe, -0.95 to 0.98.
-        g: f32 = 0.85,
-        /// Asymmetry of the second lobe.
-        back_g: f32 = -0.3,
-        /// The second lobe's share, 0 to 1.
-        back_weight: f32 = 0.0,
-    }
-}
-
-settings! {
-    /// One shape of a [`Cloud`].
-    CloudPart {
-        /// Its outline.
-        shape: PartShape = PartShape::Sphere,
-        /// In metres from the cloud's position, along the host's axes.
-        center: [f64; 3] = [0.0; 3],
-        /// Full extents in metres along the host's axes before it is turned, 1e-3 to 1e7.
-        size: [f64; 3] = [600.0; 3],
-        /// Turns it clockwise seen from above, after `roll` and `pitch`.
-        yaw: f32 = 0.0,
-        /// Raises its north end.
-        pitch: f32 = 0.0,
-        /// Lowers its east side.
-        roll: f32 = 0.0,
-    }
-}
-
-choice! {
-    /// The outline of a [`CloudPart`]. Each fills its extents.
-    PartShape {
-        /// An ellipsoid, if the extents differ.
-        Sphere,
-        /// With square corners.
-        Box,
-        /// A ring round the axis of the shortest extent, which is the tube's thickness.
-        Torus,
-        /// A rod along the longest extent, as thick as the shortest, with round ends.
-        Capsule,
-    }
-}
-
-const EXTENT: std::ops::RangeInclusive<f64> = 1e-3..=1e7;
-
-fn validate_pose(
-    key: impl Fn(&str) -> String,
-    center: [f64; 3],
-    size: [f64; 3],
-    angles: [f32; 3],
-) -> Result<(), Error> {
-    all_within(key("center"), &center, COORDINATE)?;
-    all_within(key("size"), &size, EXTENT)?;
-    ["yaw", "pitch", "roll"].into_iter().zip(angles).try_for_each(|(field, angle)| within(key(field), angle, ANY_ANGLE))
-}
-
 impl Volume {
     /// The most volumes that an environment may have.
-    pub const MAX: usize = 64;
+    pub const MAX: usize = 4096;
+    /// The most of them that may have a grid.
+    pub const MAX_WITH_GRIDS: usize = 64;
+
+    /// The centre and half edges of its box, in metres from the origin.
+    pub(crate) fn cube(&self, space: &Space) -> (DVec3, DMat3) {
+        let edges =
+            self.edges.map_or(DMat3::from_diagonal(self.size.into()), |edges| DMat3::from_cols_array_2d(&edges));
+        (space.metres_from_origin(self.center), rotation(space, [self.yaw, self.pitch, self.roll]) * edges * 0.5)
+    }
+
+    /// With its `appearance` turned into coefficients.
+    pub(crate) fn solved(&self) -> Cow<'_, Self> {
+        let Some(solution) = self.appearance.as_ref().and_then(|wanted| wanted.solve().ok()) else {
+            return Cow::Borrowed(self);
+        };
+        let extinction = solution.extinction.into_iter().fold(f32::MIN_POSITIVE, f32::max);
+        let tint = solution.extinction.map(|channel| channel / extinction);
+        let emission = solution.emission;
+        Cow::Owned(Self { extinction, tint, emission, albedo: [0.0; 3], appearance: None, ..self.clone() })
+    }
 
     pub(super) fn validate(&self, index: usize) -> Result<(), Error> {
-        let key = |field: &str| format!("volume[{index}].{field}");
+        let key = item_key("volume", index);
         validate_pose(key, self.center, self.size, [self.yaw, self.pitch, self.roll])?;
         if let Some(edges) = &self.edges {
             let matrix = DMat3::from_cols_array_2d(edges);
@@ -140,36 +103,24 @@ impl Volume {
             let squareness = matrix.determinant().abs() / lengths.iter().product::<f64>();
             if !(lengths.iter().all(|length| EXTENT.contains(length)) && squareness > 1e-4) {
                 let expected = "three vectors of 1e-3 to 1e7 metres that are not in one plane";
-                return Err(Error::invalid(key("edges"), format!("{edges:?}"), expected));
+                return Err(Error::invalid(key("edges").to_string(), format!("{edges:?}"), expected));
             }
         }
         within(key("extinction"), self.extinction, 0.0..=1000.0)?;
         all_within(key("albedo"), &self.albedo, FRACTION)?;
-        validate_lobes(key, [self.g, self.back_g, self.back_weight])
-    }
-}
-
-impl Cloud {
-    /// The most placed clouds that an environment may have.
-    pub const MAX: usize = 32;
-    /// The most parts that one cloud may have.
-    pub const MAX_PARTS: usize = 16;
-
-    pub(super) fn validate(&self, index: usize) -> Result<(), Error> {
-        let key = |field: &str| format!("cloud[{index}].{field}");
-        all_within(key("position"), &self.position, COORDINATE)?;
-        at_most(key("part"), self.parts.len(), Self::MAX_PARTS)?;
-        for (index, part) in self.parts.iter().enumerate() {
-            let key = |field: &str| key(&format!("part[{index}].{field}"));
-            all_within(key("center"), &part.center, -1e7..=1e7)?;
-            validate_pose(key, part.center, part.size, [part.yaw, part.pitch, part.roll])?;
+        within(key("edge"), self.edge, 0.0..=1e7)?;
+        within(key("falloff"), self.falloff, 0.0..=100.0)?;
+        self.falloff_direction.map_or(Ok(()), |way| direction(key("falloff_direction"), way))?;
+        within(key("noise"), self.noise, FRACTION)?;
+        within(key("noise_size"), self.noise_size, 0.01..=1e5)?;
+        all_within(key("wind"), &self.wind, -1000.0..=1000.0)?;
+        all_within(key("emission"), &self.emission, LIGHT)?;
+        all_within(key("tint"), &self.tint, FRACTION)?;
+        if self.grid.is_some() && (self.tint != [1.0; 3] || self.appearance.is_some()) {
+            let field = if self.appearance.is_some() { "appearance" } else { "tint" };
+            return Err(Error::invalid(key(field).to_string(), "set", "left out of a volume with a grid"));
         }
-        within(key("smoothing"), self.smoothing, 0.0..=1e5)?;
-        within(key("billow_size"), self.billow_size, 0.01..=1e5)?;
-        within(key("erosion"), self.erosion, 0.0..=2.0)?;
-        within(key("evolution"), self.evolution, 0.0..=1000.0)?;
-        within(key("extinction"), self.extinction, 0.0..=1000.0)?;
-        all_within(key("albedo"), &self.albedo, FRACTION)?;
+        self.appearance.as_ref().map_or(Ok(()), |wanted| wanted.validate(index))?;
         validate_lobes(key, [self.g, self.back_g, self.back_weight])
     }
 }

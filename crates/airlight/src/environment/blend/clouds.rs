@@ -51,15 +51,20 @@ impl Part for CloudLayer {
 
 impl Part for Volume {
     fn unseen(&self) -> Self {
-        Self { extinction: 0.0, ..self.clone() }
+        Self { extinction: 0.0, ..self.solved().into_owned() }
     }
 
     /// Between two sets of edges there may lie a flat one.
     fn pairs_with(&self, other: &Self) -> bool {
         (&self.name, self.shape, &self.grid, self.edges) == (&other.name, other.shape, &other.grid, other.edges)
+            && (self.falloff_direction, self.noise_size) == (other.falloff_direction, other.noise_size)
     }
 
     fn morph(&self, other: &Self, mix: Mix) -> Self {
+        if self.appearance.is_some() || other.appearance.is_some() {
+            let plain = |volume: &Self| Self { appearance: None, ..volume.solved().into_owned() };
+            return plain(self).morph(&plain(other), mix);
+        }
         let size = mix.extents(self.size, other.size);
         let sides_m = self.edges.map_or(size, |edges| edges.map(|edge| glam::DVec3::from(edge).length()));
         let peak = self.grid.as_ref().map_or(1.0, Grid::peak);
@@ -70,6 +75,12 @@ impl Part for Volume {
             pitch: mix.angle(self.pitch, other.pitch),
             roll: mix.angle(self.roll, other.roll),
             extinction: mix.even(self.extinction, other.extinction, translucent(sides_m) / f64::from(peak)),
+            edge: mix.linear(self.edge, other.edge),
+            falloff: mix.linear(self.falloff, other.falloff),
+            noise: mix.linear(self.noise, other.noise),
+            wind: mix.color(self.wind, other.wind),
+            emission: mix.colored_strength(self.emission, other.emission),
+            tint: mix.color(self.tint, other.tint),
             albedo: mix.color(self.albedo, other.albedo),
             g: mix.linear(self.g, other.g),
             back_g: mix.linear(self.back_g, other.back_g),

@@ -6,6 +6,7 @@
 
 mod clouds;
 mod fog;
+mod local;
 mod mix;
 mod parts;
 mod sky;
@@ -19,10 +20,10 @@ impl Environment {
     ///
     /// - Angles take the short way. Densities and brightness change by ratios, so that the change looks even.
     /// - Fog, haze, moon and stars that only one side has fade in or out.
-    /// - Layers, clouds and volumes pair up by `name`, and in order where names are alike or empty. A pair whose
+    /// - Layers, clouds, volumes and lights pair up by `name`, and in order where names are alike or empty. A pair whose
     ///   pattern is the same (kind, size, seed, shapes and grid) morphs. All others fade: layers by coverage, the rest
     ///   by extinction. Where both sides do not fit the limits at once, some leave before others arrive.
-    /// - Switches have no value in between, and change half way: the discs, `sky.multiple_scattering`, `space.up` and
+    /// - Switches have no value in between, and change half way: the discs, exclusions, `sky.multiple_scattering`, `space.up` and
     ///   `space.shape`. Toward a sky that is not `enabled` the air thins and the planet darkens, and is gone at the end.
     ///
     /// ```
@@ -41,7 +42,9 @@ impl Environment {
         }
         let mix = Mix(share.into());
         let maps_overflow = Grid::stack("cloud_layer", self.weather_images().chain(other.weather_images())).is_err();
-        let grids_overflow = Grid::stack("volume", self.volume_grids().chain(other.volume_grids())).is_err();
+        let grids = || self.volume_grids().chain(other.volume_grids());
+        let grids_overflow = Grid::stack("volume", grids()).is_err() || grids().count() > Volume::MAX_WITH_GRIDS;
+        let volumes = mix.list(&self.volumes, &other.volumes, Volume::MAX, grids_overflow);
         Self {
             space: mix.space(&self.space, &other.space),
             sky: mix.sky(&self.sky, &other.sky),
@@ -52,7 +55,9 @@ impl Environment {
             haze: mix.optional(&self.haze, &other.haze),
             cloud_layers: mix.list(&self.cloud_layers, &other.cloud_layers, CloudLayer::MAX, maps_overflow),
             clouds: mix.list(&self.clouds, &other.clouds, Cloud::MAX, false),
-            volumes: mix.list(&self.volumes, &other.volumes, Volume::MAX, grids_overflow),
+            exclusions: mix.exclusions(&self.exclusions, &other.exclusions, &volumes),
+            volumes,
+            lights: mix.lights(&self.lights, &other.lights),
             cloud_look: CloudLook {
                 powder: mix.linear(self.cloud_look.powder, other.cloud_look.powder),
                 octaves: mix.linear(self.cloud_look.octaves, other.cloud_look.octaves),

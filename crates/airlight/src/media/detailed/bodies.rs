@@ -2,6 +2,7 @@
 
 use super::atlas::Atlas;
 use super::{Optics, noise};
+use crate::environment::pose::rotation;
 use crate::gpu::uniform;
 use crate::{Cloud, CloudPart, Environment, PartShape, Space, Volume, VolumeShape};
 use bytemuck::Zeroable;
@@ -105,11 +106,6 @@ impl Bounds {
     }
 }
 
-fn rotation(space: &Space, [yaw, pitch, roll]: [f32; 3]) -> DMat3 {
-    let turn = |axis, degrees: f32| DMat3::from_axis_angle(axis, f64::from(degrees).to_radians());
-    turn(-space.zenith(), yaw) * turn(DVec3::X, pitch) * turn(space.north(), roll)
-}
-
 fn part_axes(space: &Space, part: &CloudPart) -> DMat3 {
     rotation(space, [part.yaw, part.pitch, part.roll])
 }
@@ -127,15 +123,7 @@ impl Body {
     /// The centre and half edges of the box that holds it.
     fn cube(&self, space: &Space) -> (DVec3, DMat3) {
         match self {
-            Self::Volume(volume) => {
-                let edges = volume
-                    .edges
-                    .map_or(DMat3::from_diagonal(volume.size.into()), |edges| DMat3::from_cols_array_2d(&edges));
-                (
-                    space.metres_from_origin(volume.center),
-                    rotation(space, [volume.yaw, volume.pitch, volume.roll]) * edges * 0.5,
-                )
-            }
+            Self::Volume(volume) => volume.cube(space),
             Self::Cloud { cloud, .. } => {
                 let half_edges =
                     |part: &CloudPart| part_axes(space, part) * DMat3::from_diagonal(part.size.into()) * 0.5;
