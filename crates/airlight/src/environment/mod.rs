@@ -46,13 +46,16 @@ mod blend;
 mod cloud;
 mod cloud_layer;
 mod cookie;
+mod emitter;
 mod exclusion;
 mod fog;
 mod grid;
 mod lamp;
 mod light_shader;
+mod lightning;
 mod lights;
 pub(crate) mod pose;
+mod precipitation;
 pub(crate) mod range;
 mod sky;
 mod space;
@@ -62,12 +65,16 @@ pub use appearance::Appearance;
 pub use cloud::{Cloud, CloudPart, PartShape};
 pub use cloud_layer::{CloudKind, CloudLayer, CloudLook, WeatherMap};
 pub use cookie::Cookie;
+pub(crate) use emitter::Flow;
+pub use emitter::{Emitter, EmitterKind};
 pub use exclusion::Exclusion;
 pub use fog::{Fog, Haze, HazeMeasure, RampStop};
 pub use grid::Grid;
 pub use lamp::{BeamStop, Light, Spot};
 pub use light_shader::LightShader;
+pub use lightning::Lightning;
 pub use lights::{Moon, Stars, Sun};
+pub use precipitation::Precipitation;
 pub use sky::{Aerosol, Ozone, Rayleigh, Sky};
 pub(crate) use space::Place;
 pub use space::{Space, UpAxis, WorldShape};
@@ -110,6 +117,13 @@ settings! {
         /// Point, spot and strip lights. At most [`Light::MAX`].
         #[cfg_attr(feature = "serde", serde(rename = "light"))]
         lights: Vec<Light> = Vec::new(),
+        /// Smoke and mist. At most [`Emitter::MAX`].
+        #[cfg_attr(feature = "serde", serde(rename = "emitter"))]
+        emitters: Vec<Emitter> = Vec::new(),
+        /// Rain and snow.
+        precipitation: Option<Precipitation> = None,
+        /// At most [`Lightning::MAX`].
+        lightning: Vec<Lightning> = Vec::new(),
         /// Artistic controls on the light in clouds and volumes.
         cloud_look: CloudLook = CloudLook::default(),
     }
@@ -134,6 +148,9 @@ impl Environment {
         range::at_most("volume with a grid", self.volume_grids().count(), Volume::MAX_WITH_GRIDS)?;
         Exclusion::validate_all(&self.exclusions, &self.volumes)?;
         Light::validate_all(&self.lights)?;
+        Emitter::validate_all(&self.emitters)?;
+        self.precipitation.as_ref().map_or(Ok(()), Precipitation::validate)?;
+        Lightning::validate_all(&self.lightning)?;
         self.cloud_look.validate()
     }
 

@@ -8,10 +8,11 @@ mod clouds;
 mod fog;
 mod local;
 mod mix;
+mod particles;
 mod parts;
 mod sky;
 
-use super::{Cloud, CloudLayer, CloudLook, Environment, Grid, Volume};
+use super::{Cloud, CloudLayer, CloudLook, Environment, Grid, Lightning, Volume};
 use mix::Mix;
 
 impl Environment {
@@ -19,8 +20,8 @@ impl Environment {
     /// them is clamped, and the blend of two valid environments is valid.
     ///
     /// - Angles take the short way. Densities and brightness change by ratios, so that the change looks even.
-    /// - Fog, haze, moon and stars that only one side has fade in or out.
-    /// - Layers, clouds, volumes and lights pair up by `name`, and in order where names are alike or empty. A pair whose
+    /// - Fog, haze, precipitation, moon and stars that only one side has fade in or out.
+    /// - Layers, clouds, volumes, lights and emitters pair up by `name`, and in order where names are alike or empty. A pair whose
     ///   pattern is the same (kind, size, seed, shapes and grid) morphs. All others fade: layers by coverage, the rest
     ///   by extinction. Where both sides do not fit the limits at once, some leave before others arrive.
     /// - Switches have no value in between, and change half way: the discs, exclusions, `sky.multiple_scattering`, `space.up` and
@@ -58,6 +59,9 @@ impl Environment {
             exclusions: mix.exclusions(&self.exclusions, &other.exclusions, &volumes),
             volumes,
             lights: mix.lights(&self.lights, &other.lights),
+            emitters: mix.emitters(&self.emitters, &other.emitters),
+            precipitation: mix.precipitation(self, other),
+            lightning: mix.list(&self.lightning, &other.lightning, Lightning::MAX, false),
             cloud_look: CloudLook {
                 powder: mix.linear(self.cloud_look.powder, other.cloud_look.powder),
                 octaves: mix.linear(self.cloud_look.octaves, other.cloud_look.octaves),
