@@ -20,7 +20,8 @@ pub const ALL: &[Preset] = presets![
     "storm",
     "above-the-clouds",
     "village",
-    "ruin"
+    "ruin",
+    "forest-shafts"
 ];
 
 impl Preset {

@@ -17,6 +17,7 @@
 //! ```
 #![warn(missing_docs)]
 
+mod casters;
 mod cull;
 mod error;
 mod frame;
@@ -35,6 +36,7 @@ mod terrain;
 mod timing;
 mod viewpoint;
 
+pub use casters::Casters;
 pub use error::Error;
 pub use frame::{Frame, HdrFormat, Output, Surfaces};
 pub use scenery::Scenery;

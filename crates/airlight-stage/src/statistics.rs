@@ -1,6 +1,6 @@
 //! What a frame drew, and what it spared itself.
 
-/// Counts for one frame. Every instance is either drawn or left out for the first of four reasons that applies.
+/// Counts for one frame. Every instance is either drawn or left out for the first of five reasons that applies.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Statistics {
@@ -14,13 +14,15 @@ pub struct Statistics {
     pub in_fog: u64,
     /// Those behind what an earlier frame drew.
     pub occluded: u64,
+    /// Those that only cast shadows.
+    pub shadow_only: u64,
     /// Props under a pixel wide, and meshes whose level of detail is empty.
     pub too_small: u64,
     /// Of the drawn instances.
     pub triangles: u64,
     /// Draw calls for them, for each face of a panorama.
     pub draws: u64,
-    /// Of the shadow cascades that had to be redrawn.
+    /// Of the shadow maps that had to be redrawn.
     pub shadow_triangles: u64,
     /// The punctual lights in use.
     pub lights: u64,

@@ -48,6 +48,10 @@ pub struct ModelSettings {
     pub lights: f32,
     /// Multiplies what its materials emit.
     pub emission: f32,
+    /// Whether its point and spot lights cast shadows.
+    pub light_shadows: bool,
+    /// Whether it casts its shadows, on surfaces and in fog, without being drawn.
+    pub shadow_only: bool,
     /// What `path` holds.
     #[serde(skip)]
     pub model: ModelHandle,
@@ -113,6 +117,8 @@ impl Default for ModelSettings {
             camera: Choice::Any(false),
             lights: 1.0,
             emission: 1.0,
+            light_shadows: false,
+            shadow_only: false,
             model: ModelHandle::default(),
         }
     }

@@ -39,6 +39,8 @@ pub struct ScatterSettings {
     /// The least and greatest distance from the route, on either side. A road reaches as far as the greatest.
     #[serde(deserialize_with = "super::decode::one_or_each")]
     pub offset: [f64; 2],
+    /// The azimuth that their fronts face. By default the route, for what is built beside one, and otherwise any.
+    pub facing: Option<f64>,
     /// From 0, for an even spread, to 1, for groves with gaps between them.
     pub clumping: f64,
     /// The least and greatest slope of the ground, in degrees. By default what suits the kind.
@@ -52,6 +54,10 @@ pub struct ScatterSettings {
     pub tint: [f32; 3],
     /// Multiplies the light of lamps and windows.
     pub lights: f32,
+    /// Whether their point and spot lights cast shadows.
+    pub light_shadows: bool,
+    /// Whether they cast their shadows, on surfaces and in fog, without being drawn.
+    pub shadow_only: bool,
     /// What `path` holds.
     #[serde(skip)]
     pub model: ModelHandle,
@@ -59,7 +65,7 @@ pub struct ScatterSettings {
 
 /// A procedural prop.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum PropKind {
     /// Spruce and fir.
@@ -80,6 +86,35 @@ pub enum PropKind {
     Ruin,
     /// One gravel road, along the route.
     Road,
+    /// Tall conifers of a closed forest, with bare trunks.
+    Pine,
+    /// Tall broadleaf trees of a closed forest.
+    Beech,
+    /// Crooked trees without leaves.
+    BareTree,
+    /// Ferns.
+    Fern,
+    /// Headstones, crosses and tombs.
+    Grave,
+    /// People in hooded cloaks. One in four carries a lantern.
+    Figure,
+    /// Old vans, each with two headlights.
+    Car,
+    /// Tall lamps, each with a spot light that shines down.
+    Streetlight,
+    /// One street of wet cobbles between pavements, along the route.
+    Street,
+    /// Iron railings, end to end along the route.
+    Railing,
+    /// Town houses, wall to wall on both sides of the route.
+    Terrace,
+}
+
+impl PropKind {
+    /// Whether it is laid along a route, and so cannot do without one.
+    pub fn needs_route(self) -> bool {
+        matches!(self, Self::Road | Self::Street | Self::Railing | Self::Terrace)
+    }
 }
 
 /// The outline of a scatter's area.
@@ -107,12 +142,15 @@ impl Default for ScatterSettings {
             clearing: 0.0,
             along: Vec::new(),
             offset: [3.0; 2],
+            facing: None,
             clumping: 0.0,
             slope: None,
             height: None,
             scale: [1.0; 2],
             tint: [1.0; 3],
             lights: 1.0,
+            light_shadows: false,
+            shadow_only: false,
             model: ModelHandle::default(),
         }
     }
@@ -148,6 +186,7 @@ impl ScatterSettings {
                 ("clearing", &[self.clearing], 0.0..=1e6),
                 ("along", self.along.as_flattened(), -1e7..=1e7),
                 ("offset", &self.offset, 0.0..=1e3),
+                ("facing", self.facing.as_slice(), -1e6..=1e6),
                 ("clumping", &[self.clumping], 0.0..=1.0),
                 ("slope", &slope, 0.0..=90.0),
                 ("height", &height, -1e6..=1e6),
@@ -159,13 +198,12 @@ impl ScatterSettings {
         for (name, pair) in [("offset", self.offset), ("slope", slope), ("height", height), ("scale", self.scale)] {
             require(pair[0] <= pair[1], &format!("{table}{name}"), pair, "the least and then the greatest")?;
         }
-        let is_road = self.kind == PropKind::Road;
-        if is_road && self.path.is_some() {
+        if matches!(self.kind, PropKind::Road | PropKind::Street) && self.path.is_some() {
             return Err(Fault::bad_value(Key::new(&format!("{table}path")), "cannot be used for a road"));
         }
         let length_m: f64 = self.along.windows(2).map(|leg| (leg[1][0] - leg[0][0]).hypot(leg[1][1] - leg[0][1])).sum();
         let is_route = self.along.len() <= Self::MAX_ROUTE_POINTS && (1.0..=Self::MAX_ROUTE_M).contains(&length_m);
-        if is_route || (self.along.is_empty() && !is_road) {
+        if is_route || (self.along.is_empty() && !self.kind.needs_route()) {
             return Ok(());
         }
         let (points, metres) = (Self::MAX_ROUTE_POINTS, Self::MAX_ROUTE_M);

@@ -1,6 +1,6 @@
 //! Draws the shadow cascades, and hands them to surfaces and to the library.
 
-use airlight::{Depth, ShadowMap, Space};
+use airlight::{Depth, ShadowMap, Space, wgpu30};
 use airlight_io::ShadowFilter;
 use bytemuck::Zeroable;
 use glam::{DVec3, Mat3A, Mat4, Vec2, Vec3, Vec4};
@@ -46,6 +46,8 @@ pub(crate) struct ShadowMaps {
     moments: Option<wgpu::Texture>,
     sampler: wgpu::Sampler,
     fit: Fit,
+    /// The same as the library takes it: in the host's axes and units, with the distance that it serves.
+    described: (Vec<ShadowMap>, f32),
     /// What each layer holds, and the models' revision then.
     drawn: [Option<(cascades::Cascade, u64)>; MAX_CASCADES],
     kernels: Kernels,
@@ -60,6 +62,7 @@ impl ShadowMaps {
             moments: None,
             sampler: device.create_sampler(&sampler),
             fit: Fit::default(),
+            described: Default::default(),
             drawn: [None; MAX_CASCADES],
             kernels: Kernels::default(),
         }
@@ -74,7 +77,7 @@ impl ShadowMaps {
         let (settings, device) = (&frame.settings, recorder.device);
         let is_wanted = settings.shadows != ShadowFilter::Off && frame.output.has_shadows();
         let Some(bounds_m) = models.bounds_m().filter(|_| is_wanted) else {
-            self.fit = Fit::default();
+            (self.fit, self.described) = Default::default();
             if self.depths.width() > 1 && (models.is_empty() || settings.shadows == ShadowFilter::Off) {
                 (self.depths, self.moments) = (depths(device, 1, 1), None);
             }
@@ -84,6 +87,7 @@ impl ShadowMaps {
             view.terrain_from_host * Vec3::from(frame.environment.key_light_direction(frame.camera.position));
         let texels = settings.shadow_resolution;
         self.fit = Fit::new(view, toward_light.into(), bounds_m, texels, settings.shadow_distance);
+        self.described = self.describe(view, &frame.environment.space);
         let (layers, has_moments) = (self.fit.cascades.len() as u32, settings.shadows == ShadowFilter::Variance);
         let has_room = self.depths.width() == texels && self.depths.depth_or_array_layers() >= layers;
         if !has_room || self.moments.is_some() != has_moments {
@@ -125,8 +129,12 @@ impl ShadowMaps {
         triangles
     }
 
-    /// The cascades as the library takes them, in the host's axes and units, and the distance that they serve.
-    pub fn for_library(&self, view: &Viewpoint, space: &Space) -> (Vec<ShadowMap>, f32) {
+    pub fn for_library(&self) -> Option<wgpu30::ShadowMaps<'_>> {
+        let (maps, distance) = &self.described;
+        (!maps.is_empty()).then(|| wgpu30::ShadowMaps::new(&self.depths, maps, *distance))
+    }
+
+    fn describe(&self, view: &Viewpoint, space: &Space) -> (Vec<ShadowMap>, f32) {
         let terrain_from_host = Mat4::from_mat3(view.terrain_from_host * space.metres_per_unit as f32);
         let map = |(layer, cascade): (u32, &cascades::Cascade)| {
             ShadowMap::new((cascade.face().clip_from_offset * terrain_from_host).to_cols_array_2d(), Depth::Reversed)

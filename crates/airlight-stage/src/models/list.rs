@@ -22,7 +22,8 @@ pub(crate) struct Lookout<'a> {
     /// A pixel is `pixel_m + pixel_radians * distance` wide.
     pub pixel_m: f32,
     pub pixel_radians: f32,
-    /// How far an offset is, for sorting what is blended. Without it, that is drawn as if it were cut out.
+    /// How far an offset is, for sorting what is blended. Without it the list is for a shadow map: that is drawn as if it
+    /// were cut out, and what only casts shadows is drawn too.
     pub remoteness: Option<&'a dyn Fn(Vec3) -> f32>,
 }
 
@@ -93,7 +94,7 @@ impl List {
     fn choose(&mut self, troupe: &Troupe, lookout: &Lookout) -> Vec<Vec<Entry>> {
         let cast = &troupe.cast;
         let least_pixels = if troupe.stances.is_empty() { LEAST_PROP_PIXELS } else { 0.0 };
-        let (mut buckets, mut too_small) = (vec![Vec::new(); 2 * cast.shapes.len()], 0);
+        let (mut buckets, mut shadow_only, mut too_small) = (vec![Vec::new(); 2 * cast.shapes.len()], 0, 0);
         let is_empty = |shape: &Shape| shape.asset.meshes[shape.mesh].bounds.is_none();
         let tally = cast.tree.visit(lookout.origin_m, lookout.judge, |instance| {
             let item = &cast.items[instance as usize];
@@ -103,7 +104,9 @@ impl List {
             while let Some((coarser, _)) = cast.shapes[shape].coarser.filter(|&(_, below)| pixels < below) {
                 shape = coarser as usize;
             }
-            if pixels < least_pixels || is_empty(&cast.shapes[shape]) {
+            if item.is_shadow_only && lookout.remoteness.is_some() {
+                shadow_only += 1;
+            } else if pixels < least_pixels || is_empty(&cast.shapes[shape]) {
                 too_small += 1;
             } else {
                 buckets[2 * shape + usize::from(item.is_mirrored)].push(Entry { instance, emission: item.emission });
@@ -111,7 +114,8 @@ impl List {
         });
         let counts = &mut self.statistics;
         counts.instances += cast.items.len() as u64;
-        counts.drawn += u64::from(tally.visible) - too_small;
+        counts.drawn += u64::from(tally.visible) - shadow_only - too_small;
+        counts.shadow_only += shadow_only;
         counts.too_small += too_small;
         counts.outside_frustum += u64::from(tally.outside);
         counts.in_fog += u64::from(tally.fogged);

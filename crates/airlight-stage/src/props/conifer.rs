@@ -15,24 +15,46 @@ struct Spruce {
     skirt_m: f32,
     reach_m: f32,
     droop: f32,
+    /// The stumps of boughs that have died in the shade.
+    stubs: usize,
 }
 
 pub(super) fn tree(mut random: Random) -> Model {
     let height_m = random.between(15.0, 25.0);
     let (skirt_m, reach_m) = (random.between(1.8, 3.6), height_m * random.between(0.2, 0.26));
-    let spruce = Spruce { height_m, skirt_m, reach_m, droop: random.between(0.25, 0.6) };
-    Kit::levels(&[260.0, 70.0], |kit, level| match level {
-        2 => impostor::add(kit, 0.3),
-        _ => spruce.grow(kit, level == 0, random),
-    })
+    Spruce { height_m, skirt_m, reach_m, droop: random.between(0.25, 0.6), stubs: 0 }.model(0.3, random)
+}
+
+pub(super) fn pine(mut random: Random) -> Model {
+    let height_m = random.between(22.0, 29.0);
+    let (skirt_m, reach_m) = (height_m * random.between(0.4, 0.58), height_m * random.between(0.14, 0.18));
+    Spruce { height_m, skirt_m, reach_m, droop: random.between(0.1, 0.45), stubs: 26 }.model(0.65, random)
 }
 
 impl Spruce {
+    fn model(&self, waist: f32, random: Random) -> Model {
+        Kit::levels(&[260.0, 70.0], |kit, level| match level {
+            2 => impostor::add(kit, waist),
+            _ => self.grow(kit, level == 0, random),
+        })
+    }
+
     fn grow(&self, kit: &mut Kit, is_fine: bool, mut random: Random) {
         let girth_m = 0.013 * self.height_m;
         let rings = [(-1.0, 1.9), (0.1, 1.35), (0.8, 1.0), (0.5 * self.height_m, 0.55), (self.height_m - 0.3, 0.03)];
         let spine = rings.map(|(y, width)| (Vec3::Y * y, width * girth_m));
-        kit.tube((Surface::Bark, vec3(0.55, 0.46, 0.4)), &spine, if is_fine { 9 } else { 4 });
+        let bark = (Surface::Bark, vec3(0.55, 0.46, 0.4));
+        kit.tube(bark, &spine, if is_fine { 9 } else { 4 });
+        for stub in (0..self.stubs).filter(|_| is_fine) {
+            let mut random = random.fork(stub as u64);
+            let (rise, out) = (random.between(0.05, 1.0).sqrt(), heading(random.angle()));
+            let (length_m, sag) = (0.4 + 2.2 * rise * random.between(0.1, 1.0), random.between(-0.1, 0.45));
+            let ring = |share: f32| {
+                let reach = (out - Vec3::Y * sag * share + 0.08 * random.direction()) * share * length_m;
+                (Vec3::Y * rise * self.skirt_m + reach, 0.035 - 0.027 * share)
+            };
+            kit.tube(bark, &[0.0, 0.35, 0.7, 1.0].map(ring), 4);
+        }
 
         let (ragged, crown_m) = (random.noise(), self.height_m - self.skirt_m);
         let boughs = (crown_m * if is_fine { 19.0 } else { 10.0 }) as usize;

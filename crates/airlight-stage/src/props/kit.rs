@@ -2,8 +2,8 @@
 
 use std::f32::consts::TAU;
 
-use airlight_io::model::{Mesh, Model, Node, Primitive};
-use glam::{Affine3A, Vec2, Vec3};
+use airlight_io::model::{Light, Mesh, Model, Node, Primitive, Transform};
+use glam::{Affine3A, Quat, Vec2, Vec3};
 
 use super::surface::Surface;
 
@@ -94,6 +94,24 @@ impl Kit {
         self.add(surface, (0..row * (along + 1)).map(|at| vertex(shares(at))), indices);
     }
 
+    /// A smooth sheet through `point`, which also gives its normals.
+    pub fn skin(&mut self, (surface, color): Finish, cells: [usize; 2], point: impl Fn(Vec2) -> Vec3) {
+        self.sheet(surface, cells, |at| {
+            let slope = |step: Vec2| point((at + step).min(Vec2::ONE)) - point((at - step).max(Vec2::ZERO));
+            let normal = slope(Vec2::X * 0.5 / cells[0] as f32).cross(slope(Vec2::Y * 0.5 / cells[1] as f32));
+            Vertex { position: point(at), normal: normal.normalize_or(Vec3::Y), uv: at, color }
+        });
+    }
+
+    /// A convex outline, anticlockwise from +Z, drawn out between two depths.
+    pub fn prism(&mut self, finish: Finish, outline: &[Vec2], [back_m, front_m]: [f32; 2]) {
+        self.face(finish, &outline.iter().map(|corner| corner.extend(front_m)).collect::<Vec<_>>());
+        self.face(finish, &outline.iter().rev().map(|corner| corner.extend(back_m)).collect::<Vec<_>>());
+        for (from, to) in outline.iter().zip(outline.iter().cycle().skip(1)) {
+            self.face(finish, &[from.extend(back_m), to.extend(back_m), to.extend(front_m), from.extend(front_m)]);
+        }
+    }
+
     /// A flat convex polygon, anticlockwise from its front. Its texture lies level, and runs on into its neighbours'.
     pub fn face(&mut self, (surface, color): Finish, corners: &[Vec3]) {
         let Some(normal) = (corners[1] - corners[0]).cross(corners[2] - corners[0]).try_normalize() else { return };
@@ -138,4 +156,13 @@ impl Kit {
             Vertex { position: center + outward * radius, normal, uv, color }
         });
     }
+}
+
+/// A light that ends at `range_m`. If it has a beam, that runs along `way`.
+pub(super) fn light_at(mut light: Light, range_m: f32, position: Vec3, way: Vec3) -> Node {
+    let mut node = Node::default();
+    light.range_m = Some(range_m);
+    (node.light, node.transform) = (Some(light), Transform::at(position.into()));
+    node.transform.rotation = Quat::from_rotation_arc(Vec3::NEG_Z, way.normalize()).into();
+    node
 }

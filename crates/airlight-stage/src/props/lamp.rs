@@ -1,11 +1,11 @@
-//! A cast-iron street lamp with a four-sided lantern.
+//! Street lamps: a cast-iron one with a four-sided lantern, and a tall one with a shade.
 
-use std::f32::consts::FRAC_PI_2;
+use std::f32::consts::{FRAC_PI_2, PI};
 
-use airlight_io::model::{Light, LightKind, Model, Node, Transform};
+use airlight_io::model::{Light, LightKind, Model};
 use glam::{Affine3A, Vec3, vec3};
 
-use super::kit::Kit;
+use super::kit::{Kit, light_at};
 use super::surface::Surface;
 
 /// Heights and radii in metres.
@@ -53,10 +53,27 @@ pub(super) fn street_lamp() -> Model {
             }
         }
     });
-    let mut bulb = Node::default();
-    bulb.transform = Transform::at([0.0, 3.6, 0.0]);
-    bulb.light = Some(Light::new(LightKind::Point, [1.0, 0.62, 0.28], CANDELA));
-    bulb.light.iter_mut().for_each(|light| light.range_m = Some(40.0));
-    model.nodes.push(bulb);
+    let bulb = Light::new(LightKind::Point, [1.0, 0.62, 0.28], CANDELA);
+    model.nodes.push(light_at(bulb, 40.0, Vec3::Y * 3.6, Vec3::NEG_Z));
+    model
+}
+
+/// Its neck bends toward its front.
+pub(super) fn streetlight() -> Model {
+    let (iron, neck_m, bend_m) = ((Surface::Iron, Vec3::ONE), 5.6, 0.65);
+    let head = vec3(0.0, neck_m - 0.2, 2.0 * bend_m);
+    let mut model = Kit::levels(&[60.0], |kit, level| {
+        let (sides, steps) = ([10, 4][level], [10, 4][level]);
+        let mut spine: Vec<_> = POST[..7].iter().map(|&(y, radius)| (Vec3::Y * y, 1.15 * radius)).collect();
+        let arc = |angle: f32| (vec3(0.0, neck_m + bend_m * angle.sin(), bend_m * (1.0 - angle.cos())), 0.035);
+        spine.push(arc(0.0));
+        kit.tube(iron, &spine, sides);
+        kit.tube(iron, &(0..=steps).map(|step| arc(PI * step as f32 / steps as f32)).collect::<Vec<_>>(), sides);
+        let about_head = |(y, radius): (f32, f32)| (head + Vec3::Y * y, radius);
+        kit.tube(iron, &[(0.0, 0.3), (0.08, 0.2), (0.13, 0.08), (0.24, 0.05)].map(about_head), sides);
+        kit.tube((Surface::Bulb, Vec3::ONE), &[(-0.11, 0.005), (-0.07, 0.09), (0.0, 0.13)].map(about_head), sides);
+    });
+    let beam = Light::new(LightKind::Spot { inner_rad: 0.42, outer_rad: 0.72 }, [1.0, 0.72, 0.4], 6.0 * CANDELA);
+    model.nodes.push(light_at(beam, 25.0, head + Vec3::Y * 0.1, Vec3::NEG_Y));
     model
 }

@@ -3,14 +3,20 @@
 //! A prop is an ordinary [`Model`] with levels of detail, standing on y = 0 with its front toward +Z. Each scatter has
 //! a few shapes, and repeats them with their own turn, size and tint.
 
+mod bare_tree;
 mod broadleaf;
+mod car;
 mod conifer;
+mod fern;
+mod figure;
 mod grass;
+mod grave;
 mod house;
 mod impostor;
 mod kit;
 mod lamp;
 mod placing;
+mod railing;
 mod random;
 mod road;
 mod rock;
@@ -28,6 +34,7 @@ use rayon::prelude::*;
 
 use self::placing::{Claims, Habit, Route};
 use self::random::Random;
+use crate::scenery::cast::Casting;
 
 /// The ground at one place.
 #[derive(Clone, Copy, Debug)]
@@ -48,6 +55,7 @@ pub(crate) struct Batch {
     pub placements: Vec<Placement>,
     /// Whether it keeps out the sky's light.
     pub is_solid: bool,
+    pub casting: Casting,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -63,22 +71,27 @@ pub(crate) struct Placement {
 /// Every prop of `scatters`. Roads and buildings are placed first, whatever the order, and the rest keep off them.
 pub(crate) fn scatter(scatters: &[ScatterSettings], ground: GroundAt) -> Vec<Batch> {
     let mut ordered: Vec<_> = scatters.iter().enumerate().collect();
-    ordered.sort_by_key(|(_, settings)| (settings.kind != PropKind::Road, !Habit::of(settings.kind).is_built));
+    let is_road = |kind| matches!(kind, PropKind::Road | PropKind::Street);
+    ordered.sort_by_key(|(_, settings)| (!is_road(settings.kind), !Habit::of(settings.kind).is_built));
     let (mut batches, mut built) = (Vec::new(), Vec::<Claims>::new());
     for (index, settings) in ordered {
         let (habit, route) = (Habit::of(settings.kind), Route::through(&settings.along));
-        if settings.kind == PropKind::Road {
+        let casting = Casting { shadow_only: settings.shadow_only, light_shadows: settings.light_shadows };
+        if is_road(settings.kind) {
             built.extend(route.as_ref().map(|route| Claims::along(route, settings.offset[1])));
-            batches.extend(route.and_then(|route| road::lay(&route, settings, ground)));
+            batches.extend(route.and_then(|route| road::lay(&route, settings, ground, casting)));
             continue;
         }
         // Two scatters that differ only in size or tint must not stand in the same places.
         let twins = scatters[..index].iter().filter(|other| (other.kind, other.seed) == (settings.kind, settings.seed));
         let random = Random::new(settings.seed.into()).fork(settings.kind as u64).fork(twins.count() as u64);
         let models = shapes(settings, habit.shapes.min(settings.count), random);
-        let (placements, claims) = placing::place(settings, &models, route.as_ref(), ground, &built, random);
+        let (placements, claims) = match &route {
+            Some(route) if settings.kind.needs_route() => placing::end_to_end(settings, &models, route, ground, random),
+            _ => placing::place(settings, &models, route.as_ref(), ground, &built, random),
+        };
         built.extend(habit.is_built.then_some(claims));
-        let batch = |(model, placements)| Batch { model, placements, is_solid: habit.is_solid };
+        let batch = |(model, placements)| Batch { model, placements, is_solid: habit.is_solid, casting };
         batches.extend(models.into_iter().zip(placements).map(batch).filter(|batch| !batch.placements.is_empty()));
     }
     batches
@@ -95,6 +108,16 @@ fn shapes(settings: &ScatterSettings, count: u32, random: Random) -> Vec<Arc<Mod
             PropKind::Building => house::house(variant, random),
             PropKind::Lamp => lamp::street_lamp(),
             PropKind::Ruin => ruin::ruin(variant, random),
+            PropKind::Pine => conifer::pine(random),
+            PropKind::Beech => broadleaf::beech(random),
+            PropKind::BareTree => bare_tree::tree(random),
+            PropKind::Fern => fern::fern(random),
+            PropKind::Grave => grave::grave(variant, random),
+            PropKind::Figure => figure::figure(variant, random),
+            PropKind::Car => car::van(random),
+            PropKind::Streetlight => lamp::streetlight(),
+            PropKind::Railing => railing::panel(),
+            PropKind::Terrace => house::town_house(random),
             _ => conifer::tree(random),
         }
     };

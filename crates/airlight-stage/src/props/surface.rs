@@ -24,6 +24,12 @@ pub(super) enum Surface {
     LitGlass,
     Lantern,
     Gravel,
+    Fronds,
+    Cobbles,
+    Flags,
+    Cloth,
+    /// The lens of an electric lamp.
+    Bulb,
 }
 
 impl Surface {
@@ -31,7 +37,7 @@ impl Surface {
     pub fn period_m(self) -> f32 {
         match self {
             Self::Plaster => 4.0,
-            Self::Masonry | Self::Shingles => 3.0,
+            Self::Masonry | Self::Shingles | Self::Cobbles | Self::Flags => 3.0,
             Self::Boards | Self::Beams | Self::Rock => 2.4,
             _ => 1.0,
         }
@@ -60,12 +66,13 @@ impl Surface {
             Self::Paint => material.roughness = 0.7,
             Self::Iron => (material.base_color, material.roughness) = ([0.02, 0.023, 0.022, 1.0], 0.45),
             Self::Glass | Self::LitGlass => (material.base_color, material.roughness) = ([0.02, 0.02, 0.02, 1.0], 0.1),
-            Self::Lantern => (material.base_color, material.roughness) = ([0.5, 0.48, 0.42, 1.0], 0.3),
+            Self::Lantern | Self::Bulb => (material.base_color, material.roughness) = ([0.5, 0.48, 0.42, 1.0], 0.3),
             _ => {}
         }
         match self {
             Self::LitGlass => material.emissive = [30.0, 13.0, 3.0],
             Self::Lantern => material.emissive = [120.0, 52.0, 11.0],
+            Self::Bulb => material.emissive = [3000.0, 2500.0, 1700.0],
             _ => {}
         }
         material
@@ -82,6 +89,8 @@ impl Surface {
             Self::Beams => (&tiles::BEAMS, 0.85),
             Self::Shingles => (&tiles::SHINGLES, 0.9),
             Self::Gravel => (&tiles::GRAVEL, 0.95),
+            Self::Cobbles => (&tiles::COBBLES, 0.36),
+            Self::Flags => (&tiles::FLAGS, 0.45),
             _ => return None,
         })
     }
@@ -91,6 +100,7 @@ impl Surface {
         Some(match self {
             Self::Needles => (&plants::BOUGH, 0.2),
             Self::Leaves => (&plants::SPRAY, 0.4),
+            Self::Fronds => (&plants::FROND, 0.45),
             Self::Grass => (&plants::GRASS, 0.45),
             _ => return None,
         })

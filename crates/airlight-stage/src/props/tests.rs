@@ -68,8 +68,12 @@ proptest! {
         use PropKind::*;
         let heights_m = [(Conifer, 14.0..27.0), (Broadleaf, 8.0..18.0), (Bush, 0.8..3.0), (Grass, 0.2..0.8)];
         let more = [(Rock, 0.4..1.3), (Building, 4.0..15.0), (Lamp, 4.0..4.5), (Ruin, 5.0..17.0)];
-        for (kind, range_m) in heights_m.into_iter().chain(more) {
-            for Batch { model, .. } in on_a_plain(&[settings(kind, 4, |scatter| scatter.seed = seed)]) {
+        let woods = [(Pine, 21.0..31.0), (Beech, 13.0..26.0), (BareTree, 6.0..16.0), (Fern, 0.3..1.1)];
+        let town = [(Grave, 0.6..3.1), (Figure, 1.7..2.1), (Car, 1.8..2.2), (Streetlight, 6.0..6.5)];
+        let rows = [(Railing, 1.5..2.2), (Terrace, 7.0..18.0)];
+        for (kind, range_m) in heights_m.into_iter().chain(more).chain(woods).chain(town).chain(rows) {
+            let along = if kind.needs_route() { LANE.to_vec() } else { Vec::new() };
+            for Batch { model, .. } in on_a_plain(&[settings(kind, 4, |scatter| (scatter.seed, scatter.along) = (seed, along))]) {
                 assert_sound(&model, kind);
                 let bounds = model.pose(&[]).bounds(&model).unwrap();
                 prop_assert!(range_m.contains(&bounds.max[1]) && bounds.min[1] <= 0.0, "{kind:?}: {bounds:?}");
@@ -159,4 +163,33 @@ fn lamps_line_a_route_evenly_and_can_be_switched_off() {
     let candela = |batch: &Batch| batch.model.nodes.iter().filter_map(|node| Some(node.light?.intensity)).sum::<f32>();
     assert_eq!([candela(&lit), candela(&dark)], [500.0, 0.0]);
     assert!(dark.model.materials.iter().all(|material| material.emissive == [0.0; 3]));
+}
+
+#[test]
+fn a_terrace_lines_both_sides_of_its_street_wall_to_wall() {
+    let line = vec![[0.0, 0.0], [0.0, 100.0]];
+    let along = |kind, offset| settings(kind, 100, |scatter| (scatter.along, scatter.offset) = (line.clone(), offset));
+    let batches = on_a_plain(&[along(PropKind::Street, [3.0; 2]), along(PropKind::Terrace, [5.0; 2])]);
+    assert_sound(&batches[0].model, PropKind::Street);
+    for side in [-1.0, 1.0] {
+        let mut spans_m = Vec::new();
+        for Batch { model, placements, .. } in &batches[1..] {
+            let bounds = model.pose(&[]).bounds(model).unwrap();
+            for house in placements.iter().filter(|house| house.position[0] * side > 0.0) {
+                let front = Quat::from_array(house.rotation) * Vec3::Z * bounds.max[2];
+                assert!((house.position[0] + f64::from(front.x) - 5.0 * side).abs() < 0.01);
+                spans_m.push([bounds.min[0], bounds.max[0]].map(|end_m| f64::from(end_m) - house.position[2]));
+            }
+        }
+        spans_m.sort_by(|a, b| a[0].total_cmp(&b[0]));
+        assert!(spans_m[0][0].abs() < 0.1 && spans_m[spans_m.len() - 1][1] > 85.0, "{spans_m:?}");
+        assert!(spans_m.windows(2).all(|pair| (pair[1][0] - pair[0][1]).abs() < 0.1), "{spans_m:?}");
+    }
+}
+
+#[test]
+fn props_face_the_azimuth_that_is_asked_for() {
+    for grave in all(&on_a_plain(&[settings(PropKind::Grave, 20, |scatter| scatter.facing = Some(90.0))])) {
+        assert!((Quat::from_array(grave.rotation) * Vec3::Z).dot(Vec3::X) > 0.98);
+    }
 }

@@ -19,6 +19,14 @@ pub(crate) struct Stance {
     pub playing: Vec<(usize, f32)>,
     pub lights: f32,
     pub emission: f32,
+    pub casting: Casting,
+}
+
+/// What a model or a scatter does about shadows.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub(crate) struct Casting {
+    pub shadow_only: bool,
+    pub light_shadows: bool,
 }
 
 /// A mesh, as it is or bent.
@@ -51,6 +59,7 @@ pub(crate) struct Item {
     pub shape: u32,
     pub emission: f32,
     pub is_mirrored: bool,
+    pub is_shadow_only: bool,
 }
 
 #[derive(Debug)]
@@ -58,6 +67,9 @@ pub(crate) struct Lamp {
     pub position_m: DVec3,
     pub direction: Vec3,
     pub light: Light,
+    pub has_shadows: bool,
+    /// How much larger than its file says its model is.
+    pub scale: f32,
 }
 
 #[derive(Debug)]
@@ -104,7 +116,7 @@ impl Cast {
             let mut figure = builder.figure(&stance.asset, &stance.asset.model.pose(&stance.playing));
             figure.lights.iter_mut().for_each(|(light, _)| light.intensity *= stance.lights);
             let first = builder.boxes_m.len();
-            builder.place(&figure, stance.terrain_from_model, Vec3::ONE, stance.emission);
+            builder.place(&figure, stance.terrain_from_model, Vec3::ONE, stance.emission, stance.casting);
             builder.figures_m.extend(around(builder.boxes_m[first..].iter().copied()));
         }
         builder.finish()
@@ -124,7 +136,7 @@ impl Cast {
                 let (scale, turn) = (Vec3::from(placement.scale), Quat::from_array(placement.rotation));
                 let matrix =
                     DMat4::from_scale_rotation_translation(scale.into(), turn.as_dquat(), placement.position.into());
-                builder.place(&figure, matrix, placement.tint.into(), 1.0);
+                builder.place(&figure, matrix, placement.tint.into(), 1.0, batch.casting);
             }
         }
         builder.finish()
@@ -163,7 +175,7 @@ impl Builder {
         figure
     }
 
-    fn place(&mut self, figure: &Figure, terrain_from_model: DMat4, tint: Vec3, emission: f32) {
+    fn place(&mut self, figure: &Figure, terrain_from_model: DMat4, tint: Vec3, emission: f32, casting: Casting) {
         let tint = (256.0 * tint).round().as_uvec3().min(UVec3::splat(1023));
         for &(shape, [low, high], model_from_mesh) in &figure.meshes {
             let matrix = terrain_from_model * model_from_mesh;
@@ -176,7 +188,8 @@ impl Builder {
             let diameter_m =
                 2.0 * (axes * DMat3::from_diagonal(half)).to_cols_array().map(|x| x * x).iter().sum::<f64>().sqrt();
             let is_mirrored = axes.determinant() < 0.0;
-            self.items.push(Item { center_m, diameter_m: diameter_m as f32, shape, emission, is_mirrored });
+            let (diameter_m, is_shadow_only) = (diameter_m as f32, casting.shadow_only);
+            self.items.push(Item { center_m, diameter_m, shape, emission, is_mirrored, is_shadow_only });
             self.boxes_m.push([center_m - reach_m, center_m + reach_m]);
             let [greater_m, remainder_m] = split(matrix.w_axis.truncate());
             let axes = [0, 1, 2].map(|axis| axes.col(axis).as_vec3().extend(greater_m[axis]));
@@ -185,7 +198,8 @@ impl Builder {
         for &(light, model_from_light) in figure.lights.iter().filter(|(light, _)| light.intensity > 0.0) {
             let matrix = terrain_from_model * model_from_light;
             let direction = (-matrix.z_axis.truncate()).normalize_or(DVec3::NEG_Z).as_vec3();
-            self.lamps.push(Lamp { position_m: matrix.w_axis.truncate(), direction, light });
+            let (position_m, scale) = (matrix.w_axis.truncate(), terrain_from_model.determinant().abs().cbrt() as f32);
+            self.lamps.push(Lamp { position_m, direction, light, has_shadows: casting.light_shadows, scale });
         }
     }
 

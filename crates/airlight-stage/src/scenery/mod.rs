@@ -13,7 +13,7 @@ use glam::{DMat4, DVec3};
 use rayon::prelude::*;
 
 use self::asset::Asset;
-use self::cast::{Cast, Stance};
+use self::cast::{Cast, Casting, Stance};
 use crate::land::{self, Survey};
 use crate::props::{self, Ground};
 use crate::{Error, Terrain};
@@ -164,6 +164,7 @@ impl Actor {
             playing: self.settings.playing(&self.asset.model, time_s),
             lights: self.settings.lights,
             emission: self.settings.emission,
+            casting: Casting { shadow_only: self.settings.shadow_only, light_shadows: self.settings.light_shadows },
         }
     }
 }

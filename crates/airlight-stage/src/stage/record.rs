@@ -1,7 +1,7 @@
 //! The order of a frame's passes.
 
 use airlight::Depth;
-use airlight::wgpu30::{self, Composite, Image, Prepare};
+use airlight::wgpu30::{Composite, Image, Prepare};
 use glam::Vec3;
 
 use super::Stage;
@@ -112,9 +112,7 @@ impl Stage {
         let reflects = frame.output == Output::Color && !self.models.is_empty();
         let mut prepare =
             Prepare::new(frame.camera, frame.size).with_probe(reflects).with_quality(frame.quality.clone());
-        let (maps, distance) = self.shadow_maps.for_library(steady, space);
-        prepare.shadow_maps =
-            (!maps.is_empty()).then(|| wgpu30::ShadowMaps::new(&self.shadow_maps.depths, &maps, distance));
+        prepare.shadow_maps = self.shadow_maps.for_library();
         if frame.settings.occlusion && (frame.output.is_light() || frame.output == Output::Occlusion) {
             prepare.occluders = self.nearby.occluders(&self.models, steady, space);
         }

@@ -61,6 +61,20 @@ pub(super) fn house(variant: u32, mut random: Random) -> Model {
     })
 }
 
+/// A tall house that turns its gable to the street, with hardly any eaves, so that the next can stand against it.
+pub(super) fn town_house(mut random: Random) -> Model {
+    let mut house = House::new(false, false, &mut random);
+    let paints = [vec3(0.8, 0.72, 0.58), vec3(0.62, 0.42, 0.33), vec3(0.52, 0.58, 0.55), vec3(0.75, 0.74, 0.7)];
+    let walls =
+        if random.chance(0.3) { (Surface::Masonry, Vec3::ONE) } else { (Surface::Plaster, random.pick(&paints)) };
+    (house.storeys, house.gable) = (vec![walls; 2 + random.below(3)], walls);
+    (house.half_m[0], house.pitch, house.overhang_m) = (random.between(2.6, 4.2), random.between(0.9, 1.3), 0.08);
+    Kit::levels(&[130.0, 22.0], |kit, level| {
+        kit.frame = Affine3A::IDENTITY;
+        house.build(kit, level, random);
+    })
+}
+
 impl House {
     fn new(is_barn: bool, is_chalet: bool, random: &mut Random) -> Self {
         let timber = random.pick(&[

@@ -51,7 +51,19 @@ impl Habit {
             PropKind::Building => Self { shapes: 12, steepest_deg: 14.0, variety: [0.0, 0.06], ..built },
             PropKind::Lamp => Self { shapes: 1, is_solid: false, steepest_deg: 25.0, ..built },
             PropKind::Ruin => Self { shapes: 3, steepest_deg: 18.0, ..built },
-            PropKind::Road => built,
+            PropKind::Road | PropKind::Street => built,
+            PropKind::Pine => Self { room: [0.4, 0.4], variety: [0.2, 0.2], ..tree },
+            PropKind::Beech => Self { steepest_deg: 32.0, room: [0.5, 0.3], variety: [0.2, 0.2], ..tree },
+            PropKind::BareTree => Self { room: [0.5, 0.15], tilt: 0.08, ..tree },
+            PropKind::Fern => Self { shapes: 4, lean: 0.6, room: [0.3, 0.3], tilt: 0.1, variety: [0.35, 0.25], ..tree },
+            PropKind::Grave => {
+                Self { shapes: 14, is_solid: false, steepest_deg: 25.0, tilt: 0.11, variety: [0.18, 0.15], ..built }
+            }
+            PropKind::Figure => Self { shapes: 4, is_solid: false, steepest_deg: 35.0, variety: [0.05; 2], ..built },
+            PropKind::Car => Self { shapes: 3, steepest_deg: 20.0, lean: 1.0, ..built },
+            PropKind::Streetlight => Self { shapes: 1, is_solid: false, steepest_deg: 25.0, ..built },
+            PropKind::Railing => Self { shapes: 1, is_solid: false, ..built },
+            PropKind::Terrace => Self { shapes: 12, ..built },
             _ => tree,
         }
     }

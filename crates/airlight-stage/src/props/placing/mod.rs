@@ -3,6 +3,7 @@
 mod claims;
 mod habit;
 mod route;
+mod row;
 
 use std::f64::consts::TAU;
 use std::sync::Arc;
@@ -11,7 +12,7 @@ use airlight_io::model::Model;
 use airlight_io::{AreaShape, PropKind, ScatterSettings};
 use glam::{DVec2, DVec3, Quat, Vec2, Vec3, Vec3Swizzles, vec3};
 
-pub(super) use self::{claims::Claims, habit::Habit, route::Route};
+pub(super) use self::{claims::Claims, habit::Habit, route::Route, row::end_to_end};
 use super::random::Random;
 use super::{GroundAt, Placement};
 use crate::terrain::grid::{lerp, smoothstep};
@@ -49,7 +50,11 @@ pub(super) fn place(
     let mut placements = vec![Vec::new(); models.len()];
 
     // Lamps along a route are evenly spaced, so each has just the one place.
-    let (count, is_row) = (u64::from(settings.count), route.is_some() && settings.kind == PropKind::Lamp);
+    let is_row = route.is_some() && matches!(settings.kind, PropKind::Lamp | PropKind::Streetlight);
+    let count = u64::from(settings.count);
+    // People and cars belong on roads, and what stands on a pole may reach over one.
+    let built =
+        if matches!(settings.kind, PropKind::Figure | PropKind::Car | PropKind::Streetlight) { &[] } else { built };
     let mut placed = 0;
     for dart in 0..if is_row { count } else { DARTS_PER_PROP * count + SPARE_DARTS } {
         if placed == count {
@@ -111,7 +116,8 @@ impl Sower<'_> {
                 if self.habit.is_built {
                     turn = f64::atan2(-out.x, -out.y) as f32 + random.within(0.1);
                 }
-                middle + out * (offset_m + if self.habit.is_built { radius_m } else { 0.0 })
+                let stands_back = self.habit.is_built && settings.kind != PropKind::Streetlight;
+                middle + out * (offset_m + if stands_back { radius_m } else { 0.0 })
             }
             None => {
                 let within = match settings.shape {
@@ -121,6 +127,9 @@ impl Sower<'_> {
                 center + within * DVec2::from(settings.size)
             }
         };
+        if let Some(azimuth) = settings.facing {
+            turn = (180.0 - azimuth).rem_euclid(360.0).to_radians() as f32;
+        }
         let is_clear = place.distance(center) >= settings.clearing;
         let thrives = settings.clumping == 0.0 || {
             let grove = smoothstep(0.0, 0.35, self.patches(0, place, self.grove_m));

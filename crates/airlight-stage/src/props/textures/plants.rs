@@ -70,6 +70,22 @@ pub(in crate::props) static SPRAY: LazyLock<Image> = LazyLock::new(|| {
     canvas.image()
 });
 
+/// A fern's frond from above.
+pub(in crate::props) static FROND: LazyLock<Image> = LazyLock::new(|| {
+    let (mut canvas, mut random) = (Canvas::new(128, 384), Random::new(4));
+    let (root, tip) = (vec2(64.0, 383.0), vec2(64.0, 4.0));
+    for step in 0..52 {
+        let (grown, side) = (step as f32 / 52.0, if step % 2 == 0 { 1.0 } else { -1.0 });
+        let from = root.lerp(tip, 0.16 + 0.84 * grown * (1.3 - 0.3 * grown));
+        let length = 62.0 * (1.0 - grown).powf(0.8) * (0.7 + 2.0 * grown).min(1.0);
+        let color = vec3(0.06, 0.125, 0.025).lerp(vec3(0.12, 0.18, 0.035), grown) * random.between(0.85, 1.15);
+        let lobed = |share: f32| (5.6 - 2.5 * grown) * (1.0 - share).sqrt() * (0.8 + 0.2 * (share * length).cos());
+        canvas.stroke(from, from + upward(side * (1.35 - 0.4 * grown)) * length, color, lobed);
+    }
+    canvas.stroke(root, tip, vec3(0.09, 0.1, 0.03), |share| 1.8 - share);
+    canvas.image()
+});
+
 /// Two tufts side by side: plain blades, and then blades with seed heads and flowers.
 pub(in crate::props) static GRASS: LazyLock<Image> = LazyLock::new(|| {
     let (mut canvas, mut random) = (Canvas::new(1024, 256), Random::new(3));

@@ -81,6 +81,26 @@ pub(in crate::props) static GRAVEL: Tile = LazyLock::new(|| {
     })
 });
 
+/// Domed setts, dark with wet.
+pub(in crate::props) static COBBLES: Tile = LazyLock::new(|| {
+    paint(512, Surface::Cobbles.period_m(), |at, noise| {
+        let sett = course(noise, at + 0.005 * noise.warp(at, 16), [15, 22]);
+        let dome = (smoothstep(-0.004, 0.014, sett.edge.x) * smoothstep(-0.004, 0.014, sett.edge.y)).sqrt();
+        let grit = noise.fork(2).fractal(at, 32, 3, 0.6);
+        let color = vec3(0.05, 0.05, 0.055).lerp(vec3(0.12, 0.11, 0.1), sett.luck) * (0.15 + 0.85 * dome * dome);
+        (color.extend(1.0), dome * (0.008 + 0.005 * sett.luck) + 0.0015 * grit)
+    })
+});
+
+pub(in crate::props) static FLAGS: Tile = LazyLock::new(|| {
+    paint(256, Surface::Flags.period_m(), |at, noise| {
+        let (flag, wear) = (course(noise, at, [4, 5]), noise.fork(2).fractal(at, 8, 4, 0.6));
+        let face = smoothstep(0.0, 0.005, flag.edge.min_element());
+        let color = vec3(0.11, 0.107, 0.1) * (0.8 + 0.5 * flag.luck + 0.25 * wear) * (0.3 + 0.7 * face);
+        (color.extend(1.0), 0.005 * face + 0.003 * wear + 0.008 * flag.down * flag.luck)
+    })
+});
+
 fn wood(at: Vec2, noise: Noise) -> (Vec4, f32) {
     const PLANKS: f32 = 12.0;
     let (plank, across) = ((at.x * PLANKS) as i32, (at.x * PLANKS).fract());
