@@ -9,12 +9,15 @@ pub(crate) mod srgb;
 pub use picture::{Picture, WriteError};
 
 use crate::{Format, ReadError, png_samples::PngSamples};
-use airlight::Grid;
+use airlight::{Cookie, Grid};
 use channels::Catalogue;
 use exr_file::ExrFile;
+use std::ops::RangeInclusive;
 
 /// Renderers mark the background with 1e10, 1e30, the largest float or infinity.
 const BACKGROUND_FROM: f32 = 9.9e9;
+/// Filtering and lossy compression leave a cookie's values this far outside 0 to 1.
+const COOKIE_VALUES: RangeInclusive<f32> = -0.25..=1.25;
 const LARGEST_HALF: f32 = 65504.0;
 
 /// A decoded EXR or PNG.
@@ -134,6 +137,25 @@ impl ImageFile {
         // Filtering and lossy compression leave values a little outside the range.
         let values: Vec<f32> = values.into_iter().map(|value| value.clamp(0.0, 1.0)).collect();
         Grid::new([width, height, 1], &values).map_err(|error| ReadError::Unsupported(error.to_string()))
+    }
+
+    /// The colour, or an EXR's only channel, for a spot light to project. What is transparent lets no light through.
+    pub fn cookie(&self) -> Result<Cookie, ReadError> {
+        let pixels: Vec<[f32; 3]> = match &self.0 {
+            Contents::Exr(exr) if self.channel_names().len() == 1 => {
+                exr.values(Catalogue::of(exr).grey()?).into_iter().map(|value| [value; 3]).collect()
+            }
+            _ => self.color(&Selection::default())?.pixels.into_iter().map(|[r, g, b, _]| [r, g, b]).collect(),
+        };
+        if let Some(at) = pixels.iter().position(|pixel| !pixel.iter().all(|value| COOKIE_VALUES.contains(value))) {
+            let (x, y, pixel) = (at % self.size()[0], at / self.size()[0], pixels[at]);
+            return Err(ReadError::Unsupported(format!(
+                "it holds {pixel:?} at x, y = {x}, {y}, and a cookie must be from 0 to 1; \
+                 put its strength in the light's `intensity`"
+            )));
+        }
+        let pixels: Vec<_> = pixels.into_iter().map(|pixel| pixel.map(|value| value.clamp(0.0, 1.0))).collect();
+        Cookie::new(self.size(), &pixels).map_err(|error| ReadError::Unsupported(error.to_string()))
     }
 
     /// An EXR of `picture` as bare float R, G, B and A, with this file's other layers and its metadata. The picture

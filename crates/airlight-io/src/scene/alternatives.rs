@@ -3,6 +3,7 @@
 //! Giving two forms is a mistake, unless just one of them comes from an override, which then wins.
 
 use super::{
+    decode::decode,
     error::{Fault, require},
     instant,
     key::Key,
@@ -66,7 +67,8 @@ impl Alternatives<'_> {
 
     fn transform(&mut self) -> Result<(), Fault> {
         let Some(rows) = take(self.tree, "camera.transform")? else { return Ok(()) };
-        let space: Space = take(&mut self.tree.clone(), "space")?.unwrap_or_default();
+        let space: Space =
+            self.tree.get("space").cloned().map_or(Ok(Space::default()), |space| decode(space, &Key::new("space")))?;
         let pose =
             Pose::from_rows(rows, &space).map_err(|reason| Fault::bad_value(Key::new("camera.transform"), reason))?;
         self.derive("camera.transform", "camera.position", pose.position.to_vec())?;

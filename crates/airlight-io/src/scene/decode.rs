@@ -10,11 +10,13 @@ use serde::{
 use toml::Value;
 
 /// Keys that are taken out of a table before its settings see it, by table.
-const SCENE_KEYS: [(&str, &[&str]); 5] = [
+const SCENE_KEYS: [(&str, &[&str]); 7] = [
     ("", &["version", "blend", "camera", "model", "place", "post", "quality", "scatter", "stage", "terrain"]),
     ("fog", &["visibility"]),
     ("camera", &["transform"]),
     ("volume", &["grid", "grid_name"]),
+    ("light", &["shader"]),
+    ("light.spot", &["cookie"]),
     ("cloud_layer.weather_map", &["image"]),
 ];
 
@@ -54,9 +56,8 @@ pub(super) fn one_or_each<'de, D: Deserializer<'de>, const N: usize>(deserialize
 }
 
 fn is_list_of_tables(key: &Key) -> bool {
-    key.steps()
-        .last()
-        .is_some_and(|name| ["cloud_layer", "cloud", "model", "part", "scatter", "volume"].contains(&name.as_str()))
+    let lists = ["cloud_layer", "cloud", "emitter", "exclusion", "light", "model", "part", "ramp", "scatter", "volume"];
+    key.steps().last().is_some_and(|name| lists.contains(&name.as_str()))
 }
 
 /// Replaces Rust's names for types with those of a scene's author.

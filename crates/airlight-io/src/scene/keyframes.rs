@@ -35,23 +35,35 @@ pub(super) fn collect_times(value: &Value, times_s: &mut Vec<f64>) {
 /// `value`, which was found at `key`, as it is at `time_s`.
 pub(super) fn evaluate(value: &Value, key: &Key, time_s: f64) -> Result<Value, Fault> {
     match value {
-        Value::Table(table) if table.contains_key("keys") && !key.steps().is_empty() => {
+        Value::Table(table) if table.contains_key("keys") => {
             if let Some(stray) = table.keys().find(|name| !matches!(name.as_str(), "keys" | "ease")) {
                 return Err(Fault::unknown_key(key.child(stray), vec!["keys".into(), "ease".into()]));
             }
             let ease = table.get("ease").map(|ease| decode(ease.clone(), &key.child("ease"))).transpose()?;
             sample(&table["keys"], ease.unwrap_or_default(), &key.child("keys"), time_s)
         }
-        Value::Table(table) => {
-            let entry = |(name, value): (&String, _)| Ok((name.clone(), evaluate(value, &key.child(name), time_s)?));
-            table.iter().map(entry).collect::<Result<_, _>>().map(Value::Table)
-        }
+        Value::Table(table) => evaluate_entries(table.iter(), key, time_s),
         Value::Array(list) => {
-            let entry = |(index, value)| evaluate(value, &key.child(index), time_s);
+            let entry = |(index, value)| evaluate_child(value, key, index, time_s);
             list.iter().enumerate().map(entry).collect::<Result<_, _>>().map(Value::Array)
         }
         _ => Ok(value.clone()),
     }
+}
+
+/// A table of `entries`, which were found at `key`, as they are at `time_s`.
+pub(super) fn evaluate_entries<'a>(
+    entries: impl Iterator<Item = (&'a String, &'a Value)>,
+    key: &Key,
+    time_s: f64,
+) -> Result<Value, Fault> {
+    let entry = |(name, value): (&String, _)| Ok((name.clone(), evaluate_child(value, key, name, time_s)?));
+    entries.map(entry).collect::<Result<_, _>>().map(Value::Table)
+}
+
+/// Making a key costs more than copying a plain value.
+fn evaluate_child(value: &Value, parent: &Key, step: impl ToString, time_s: f64) -> Result<Value, Fault> {
+    if any_within(value) { evaluate(value, &parent.child(step), time_s) } else { Ok(value.clone()) }
 }
 
 fn sample(keys: &Value, ease: Ease, key: &Key, time_s: f64) -> Result<Value, Fault> {

@@ -1,22 +1,21 @@
-//! The files that a scene names: volume grids and weather maps. Each is read once, and its handle is kept, since the
-//! library uploads a grid again whenever the handle is new.
+//! Reads the files that an environment names. Each is read once, and its handle is kept, since the library uploads a
+//! grid or a cookie again whenever the handle is new.
 
 use super::{
     SceneFile,
     error::{Fault, Problem},
-    key::Key,
-    overrides, take,
+    key::{Key, line_at},
+    links::{Handle, Kind, Link, Naming},
 };
 use crate::{GridFile, ImageFile, Placement, ReadError, grid::VDB_MARGIN, model::Model};
-use airlight::{Environment, Grid, Volume};
+use airlight::{Cookie, Environment, Grid, LightShader, Volume};
 use glam::DVec3;
 use std::{
-    collections::HashMap,
+    collections::{HashMap, HashSet},
     fmt, io,
     path::{Path, PathBuf},
     sync::{Arc, Mutex, PoisonError},
 };
-use toml::Value;
 
 type ReadFile = dyn Fn(&Path) -> io::Result<Vec<u8>> + Send + Sync;
 
@@ -26,46 +25,17 @@ pub(super) struct Shelf {
     pub folder: PathBuf,
     pub read: Arc<ReadFile>,
     pub models: Arc<Mutex<HashMap<PathBuf, Arc<Model>>>>,
-    loaded: Arc<Mutex<Vec<(Source, Loaded)>>>,
+    loaded: Arc<Mutex<HashMap<Source, Loaded>>>,
 }
 
-/// A key of a scene that names a file.
-pub(super) struct Link {
-    key: Key,
-    path: String,
-    grid_name: Option<String>,
-    role: Role,
-}
-
-/// How a scene named one of its grids, for writing the scene out again.
-#[derive(Debug, Clone, PartialEq)]
-pub(super) struct GridSource {
-    grid: Grid,
-    path: PathBuf,
-    grid_name: Option<String>,
-}
-
-#[derive(Clone, Copy)]
-enum Role {
-    /// With whether the scene itself gives the volume's centre and size.
-    Volume {
-        index: usize,
-        has_center: bool,
-        has_size: bool,
-    },
-    WeatherMap {
-        index: usize,
-    },
-}
-
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 struct Source {
     path: PathBuf,
     grid_name: Option<String>,
-    is_image: bool,
+    kind: Kind,
 }
 
-type Loaded = (Grid, Option<Placement>);
+type Loaded = (Handle, Option<Placement>);
 
 impl Shelf {
     pub fn new(folder: PathBuf, read: Arc<ReadFile>) -> Self {
@@ -85,103 +55,42 @@ impl fmt::Debug for Shelf {
     }
 }
 
-impl Link {
-    /// Takes every key that names a grid or a weather map out of the tree.
-    pub fn take_all(tree: &mut Value) -> Result<Vec<Self>, Fault> {
-        let count = |tree: &Value, list| tree.get(list).and_then(Value::as_array).map_or(0, Vec::len);
-        let mut links = Vec::new();
-        for index in 0..count(tree, "volume") {
-            let (key, name_key) = (format!("volume.{index}.grid"), format!("volume.{index}.grid_name"));
-            let [has_center, has_size] = ["center", "size"].map(|field| tree["volume"][index].get(field).is_some());
-            let role = Role::Volume { index, has_center, has_size };
-            match (take(tree, &key)?, take(tree, &name_key)?) {
-                (Some(path), grid_name) => links.push(Self { key: Key::new(&key), path, grid_name, role }),
-                (None, Some(_)) => return Err(Fault::bad_value(Key::new(&name_key), "needs a `grid` to choose from")),
-                (None, None) => {}
-            }
-        }
-        for index in 0..count(tree, "cloud_layer") {
-            if tree["cloud_layer"][index].get("weather_map").is_some() {
-                let key = format!("cloud_layer.{index}.weather_map.image");
-                let missing = || Fault::bad_value(Key::new(&key), "is missing; it must name a PNG or an EXR");
-                let path = take(tree, &key)?.ok_or_else(missing)?;
-                links.push(Self { key: Key::new(&key), path, grid_name: None, role: Role::WeatherMap { index } });
-            }
-        }
-        Ok(links)
-    }
-}
-
-impl GridSource {
-    /// The same, as named by a scene that finds this one's scene in `folder`.
-    pub fn within(self, folder: &Path) -> Self {
-        Self { path: folder.join(self.path), ..self }
-    }
-
-    /// Puts back the keys that name the environment's grids.
-    pub fn name_all(sources: &[Self], environment: &Environment, tree: &mut Value) -> Result<(), Fault> {
-        let volumes = environment.volumes.iter().map(|volume| volume.grid.as_ref());
-        let maps = environment.cloud_layers.iter().map(|layer| layer.weather_map.as_ref()?.image.as_ref());
-        let volumes = volumes.enumerate().map(|(index, grid)| (format!("volume.{index}.grid"), grid));
-        let maps = maps.enumerate().map(|(index, grid)| (format!("cloud_layer.{index}.weather_map.image"), grid));
-        for (key, grid) in volumes.chain(maps) {
-            let Some(source) = sources.iter().find(|source| Some(&source.grid) == grid) else { continue };
-            overrides::insert(tree, &Key::new(&key), source.path.display().to_string().into())?;
-            if let Some(name) = &source.grid_name {
-                overrides::insert(tree, &Key::new(&format!("{key}_name")), name.as_str().into())?;
-            }
-        }
-        Ok(())
-    }
-}
-
 impl SceneFile {
     /// Where the path that `key` gives leads. One from an override is not relative to the scene.
     pub(super) fn locate(&self, key: &Key, path: &str) -> PathBuf {
         if self.override_of(key).is_some() { path.into() } else { self.shelf.folder.join(path) }
     }
 
-    /// Gives the environment's volumes and layers their grids.
-    pub(super) fn attach(&self, links: &[Link], environment: &mut Environment) -> Result<Vec<GridSource>, Fault> {
+    /// Gives the environment's volumes, layers and lights what their files hold.
+    pub(super) fn attach(&self, links: &[Link], environment: &mut Environment) -> Result<Vec<Naming>, Fault> {
         let source_of = |link: &Link| Source {
             path: self.locate(&link.key, &link.path),
             grid_name: link.grid_name.clone(),
-            is_image: matches!(link.role, Role::WeatherMap { .. }),
+            kind: link.kind,
         };
         let sources: Vec<_> = links.iter().map(source_of).collect();
+        check_counts(links, &sources)?;
+        let mut unnamed: HashSet<_> = sources.iter().collect();
         let mut shelf = self.shelf.loaded.lock().unwrap_or_else(PoisonError::into_inner);
         // A keyframed path may run through more grids than memory holds.
-        shelf.retain(|(source, _)| sources.contains(source));
+        shelf.retain(|source, _| unnamed.contains(source));
 
-        let mut named = Vec::new();
-        for (link, source) in links.iter().zip(sources) {
-            let (grid, placement) = match shelf.iter().find(|(known, _)| *known == source) {
-                Some((_, loaded)) => loaded.clone(),
-                None => {
-                    let held = shelf.iter().map(|(_, (grid, _))| grid.size().iter().product::<usize>()).sum();
-                    let bytes = self.read_linked(&link.key, &source.path)?;
-                    let loaded = source.load(&bytes, held).map_err(|error| unusable(&link.key, &source.path, error))?;
-                    shelf.push((source, loaded.clone()));
-                    loaded
-                }
-            };
-            named.push(GridSource { grid: grid.clone(), path: (&link.path).into(), grid_name: link.grid_name.clone() });
-            match link.role {
-                Role::Volume { index, has_center, has_size } => {
-                    let volume = &mut environment.volumes[index];
-                    if let Some(placement) = placement {
-                        volume.center = if has_center { volume.center } else { placement.center };
-                        let size_m = has_size.then_some(volume.size);
-                        shape(volume, placement, grid.size(), size_m, environment.space.metres_per_unit);
-                    }
-                    volume.grid = Some(grid);
-                }
-                Role::WeatherMap { index } => {
-                    environment.cloud_layers[index].weather_map.get_or_insert_default().image = Some(grid);
-                }
+        let mut namings = Vec::new();
+        for (link, source) in links.iter().zip(&sources) {
+            if !shelf.contains_key(source) {
+                let held = shelf.values().map(|(handle, _)| voxels(handle)).sum();
+                let bytes = self.read_linked(&link.key, &source.path)?;
+                let loaded = source.load(&bytes, held).map_err(|error| unusable(&link.key, &source.path, error))?;
+                shelf.insert(source.clone(), loaded);
             }
+            let (handle, placement) = shelf[source].clone();
+            if unnamed.remove(source) {
+                let (path, grid_name) = ((&link.path).into(), link.grid_name.clone());
+                namings.push(Naming { handle: handle.clone(), path, grid_name });
+            }
+            give(environment, link, handle, placement);
         }
-        Ok(named)
+        Ok(namings)
     }
 
     pub(super) fn read_linked(&self, key: &Key, path: &Path) -> Result<Vec<u8>, Fault> {
@@ -192,9 +101,16 @@ impl SceneFile {
 impl Source {
     /// `held` values of other grids are in memory already.
     fn load(&self, bytes: &[u8], held: usize) -> Result<Loaded, ReadError> {
-        if self.is_image {
-            return Ok((ImageFile::read(bytes)?.weather_map()?, None));
-        }
+        let handle = match self.kind {
+            Kind::Grid => return self.load_grid(bytes, held),
+            Kind::WeatherMap => Handle::Grid(ImageFile::read(bytes)?.weather_map()?),
+            Kind::Cookie => Handle::Cookie(ImageFile::read(bytes)?.cookie()?),
+            Kind::Shader => Handle::Shader(light_shader(bytes).map_err(ReadError::Unsupported)?),
+        };
+        Ok((handle, None))
+    }
+
+    fn load_grid(&self, bytes: &[u8], held: usize) -> Result<Loaded, ReadError> {
         let file = GridFile::open(bytes, self.grid_name.as_deref())?;
         file.check()?;
         if held + file.size().iter().product::<usize>() > Grid::MAX_VALUES {
@@ -203,7 +119,59 @@ impl Source {
                 "its size is too large beside the scene's other grids: together they may have {limit} voxels"
             )));
         }
-        Ok((file.read()?, file.placement()))
+        Ok((Handle::Grid(file.read()?), file.placement()))
+    }
+}
+
+fn light_shader(bytes: &[u8]) -> Result<LightShader, String> {
+    if bytes.len() > LightShader::MAX_BYTES {
+        return Err(format!("its size is past the limit of {} KiB", LightShader::MAX_BYTES >> 10));
+    }
+    let not_text = |offset| format!("line {} is not UTF-8; save it as UTF-8 text", line_at(bytes, offset));
+    let source = str::from_utf8(bytes).map_err(|error| not_text(error.valid_up_to()))?;
+    LightShader::new(source).map_err(|error| error.to_string())
+}
+
+fn voxels(handle: &Handle) -> usize {
+    if let Handle::Grid(grid) = handle { grid.size().iter().product() } else { 0 }
+}
+
+/// Refuses the first link past a limit, before any file is read.
+fn check_counts(links: &[Link], sources: &[Source]) -> Result<(), Fault> {
+    let limits = [
+        (Kind::Grid, Volume::MAX_WITH_GRIDS, "volumes with a grid"),
+        (Kind::Cookie, Cookie::MAX, "different cookies"),
+        (Kind::Shader, LightShader::MAX, "different shaders"),
+    ];
+    for (kind, limit, what) in limits {
+        let mut seen = HashSet::new();
+        let of_kind = links.iter().zip(sources).filter(|(link, _)| link.kind == kind);
+        if let Some((link, _)) = of_kind.filter(|(_, source)| kind == Kind::Grid || seen.insert(*source)).nth(limit) {
+            return Err(Fault::bad_value(
+                link.key.clone(),
+                format!("is one too many: a scene may have {limit} {what}"),
+            ));
+        }
+    }
+    Ok(())
+}
+
+fn give(environment: &mut Environment, link: &Link, handle: Handle, placement: Option<Placement>) {
+    match handle {
+        Handle::Grid(grid) if link.kind == Kind::WeatherMap => {
+            environment.cloud_layers[link.index].weather_map.get_or_insert_default().image = Some(grid);
+        }
+        Handle::Grid(grid) => {
+            let volume = &mut environment.volumes[link.index];
+            if let Some(placement) = placement {
+                volume.center = if link.has_center { volume.center } else { placement.center };
+                let size_m = link.has_size.then_some(volume.size);
+                shape(volume, placement, grid.size(), size_m, environment.space.metres_per_unit);
+            }
+            volume.grid = Some(grid);
+        }
+        Handle::Cookie(cookie) => environment.lights[link.index].spot.get_or_insert_default().cookie = Some(cookie),
+        Handle::Shader(shader) => environment.lights[link.index].shader = Some(shader),
     }
 }
 

@@ -13,6 +13,7 @@ mod instant;
 mod key;
 mod keyframes;
 mod linked;
+mod links;
 mod model_files;
 mod models;
 mod overrides;
@@ -34,7 +35,8 @@ use blend::{Blend, Target};
 use decode::decode;
 use error::{Fault, require};
 use key::{Key, line_at};
-use linked::{GridSource, Link, Shelf};
+use linked::Shelf;
+use links::{Link, Naming};
 use overrides::Override;
 use serde::{Serialize, de::DeserializeOwned};
 use std::{io, path::Path, sync::Arc};
@@ -43,6 +45,8 @@ use toml::Value;
 /// The newest version of the scene format, and the one that this crate reads.
 pub const SCENE_VERSION: i64 = 1;
 const MAX_SCENE_BYTES: usize = 16 << 20;
+/// These may be thousands long, and have no bearing on how clouds drift.
+const LOCAL_LISTS: [&str; 3] = ["volume", "light", "exclusion"];
 
 /// A scene at one moment, with every value checked.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -68,7 +72,7 @@ pub struct Scene {
     /// The `[quality]` table.
     pub quality: Quality,
     #[serde(skip)]
-    sources: Vec<GridSource>,
+    sources: Vec<Naming>,
 }
 
 impl Scene {
@@ -80,7 +84,7 @@ impl Scene {
         }
         // Through text, so that an f32 keeps its short spelling.
         let mut tree = Value::Table(toml::from_str(&text).ok()?);
-        GridSource::name_all(&self.sources, &self.environment, &mut tree).ok()?;
+        Naming::put_back(&self.sources, &self.environment, &mut tree).ok()?;
         toml::to_string(&tree).ok()
     }
 }
@@ -106,8 +110,9 @@ pub struct SceneFile {
 /// Whether a scene is wanted with the files that it names.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Files {
+    /// No files, and none of the [`LOCAL_LISTS`] either.
     Skip,
-    /// Grids and weather maps, but no models.
+    /// Those of the environment, but no models.
     Weather,
     Read,
 }
@@ -135,8 +140,8 @@ impl SceneFile {
         })
     }
 
-    /// Lets the scene use the grids, weather maps, models and scenes that it names, relative to `folder`. Each is read when
-    /// it is first needed, and every later [`Scene`] has the same handle.
+    /// Lets the scene use the grids, images, shaders, models and scenes that it names, relative to `folder`. Each is
+    /// read when it is first needed, and every later [`Scene`] has the same handle.
     #[must_use]
     pub fn with_files(
         self,
@@ -207,8 +212,10 @@ impl SceneFile {
     fn build(&self, time_s: f64, files: Files) -> Result<Scene, Fault> {
         // A later version may have changed anything, the keyframes included.
         check_version(&self.tree)?;
-        let mut tree = keyframes::evaluate(&self.tree, &Key::default(), time_s)?;
-        for change in &self.overrides {
+        let is_wanted = |table: &String| files > Files::Skip || !LOCAL_LISTS.contains(&table.as_str());
+        let tables = self.tree.as_table().into_iter().flatten().filter(|(name, _)| is_wanted(name));
+        let mut tree = keyframes::evaluate_entries(tables, &Key::default(), time_s)?;
+        for change in self.overrides.iter().filter(|change| change.key.steps().first().is_none_or(is_wanted)) {
             change.apply(&mut tree, time_s)?;
         }
         check_version(&tree)?;

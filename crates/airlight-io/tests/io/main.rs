@@ -6,6 +6,7 @@ mod clouds;
 mod damaged;
 mod fixtures;
 mod grids;
+mod lights;
 mod models;
 mod plates;
 mod scenes;
