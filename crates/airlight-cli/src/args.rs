@@ -1,6 +1,7 @@
 //! The command line.
 
 use crate::{frames::FrameRange, size::Size};
+use airlight::{Light, Volume};
 use airlight_io::ScatterSettings;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use std::path::PathBuf;
@@ -30,6 +31,7 @@ const BENCH_EXAMPLES: &str = "\
 Examples:
   airlight bench morning-mist
   airlight bench morning-mist --size 3840x2160 --animate-fog --json
+  airlight bench village --volumes 256 --lights 256
   airlight bench town.toml --instances 10000,100000";
 
 const SUN_EXAMPLES: &str = "\
@@ -156,6 +158,12 @@ pub struct BenchArgs {
     /// Scale the scene's scatters to each of these totals, and time each with more and more kinds of culling
     #[arg(long, value_name = "N,N", value_delimiter = ',', value_parser = clap::value_parser!(u32).range(1..=i64::from(ScatterSettings::MAX_COUNT)))]
     pub instances: Vec<u32>,
+    /// Strew this many patches of mist over the ground in view, within 150 m
+    #[arg(long, value_name = "N", default_value_t = 0, value_parser = clap::value_parser!(u32).range(0..=Volume::MAX as i64))]
+    pub volumes: u32,
+    /// Strew this many lamps there, a third of them spots
+    #[arg(long, value_name = "N", default_value_t = 0, value_parser = clap::value_parser!(u32).range(0..=Light::MAX as i64))]
+    pub lights: u32,
     #[command(flatten)]
     pub overrides: OverrideArgs,
 }

@@ -7,6 +7,9 @@ use airlight_stage::{Stage, Statistics, Timings};
 use anyhow::{Context, Result};
 use std::time::Instant;
 
+/// Parts of the library's total, and how the names of their passes start.
+const PARTS: [(&str, &[&str]); 2] = [("clouds", &["cloud"]), ("local", &["local", "lamp", "near", "screen"])];
+
 /// Sways the camera and the lights about where the scene has them, so that nothing stays cached between frames.
 pub fn in_motion(mut scene: Scene, time_s: f64, animate_fog: bool) -> Scene {
     let (environment, sway) = (&mut scene.environment, time_s.sin());
@@ -62,18 +65,29 @@ pub fn tabulate(measured: &[Measurement]) -> Result<(SeriesSet, SeriesSet)> {
         let (library, stage) = timings.library().zip(timings.stage()).context("the GPU gave no timestamps")?;
         for pass in library {
             passes.add(&format!("{}: {}", pass.call, pass.name), frame, pass.duration_ms);
-            totals.add(if pass.call == "post" { "post" } else { "library" }, frame, pass.duration_ms);
-            if pass.name.starts_with("cloud") {
-                totals.add("clouds", frame, pass.duration_ms);
+            totals.add(
+                total_of(pass.name, if pass.call == "post" { "post" } else { "library" }),
+                frame,
+                pass.duration_ms,
+            );
+            if let Some((part, _)) =
+                PARTS.iter().find(|(_, starts)| starts.iter().any(|start| pass.name.starts_with(start)))
+            {
+                totals.add(part, frame, pass.duration_ms);
             }
         }
         for pass in stage {
             passes.add(&format!("stage: {}", pass.name), frame, pass.duration_ms);
-            totals.add("stage", frame, pass.duration_ms);
+            totals.add(total_of(pass.name, "stage"), frame, pass.duration_ms);
         }
         totals.add("cpu", frame, *cpu_ms);
     }
     Ok((passes, totals))
+}
+
+/// Particles cost what they cover, so they are kept apart from every other total.
+fn total_of(pass: &str, otherwise: &'static str) -> &'static str {
+    if pass.starts_with("particle") { "particles" } else { otherwise }
 }
 
 pub fn mean_counts(measured: &[Measurement]) -> Vec<(&'static str, u64)> {

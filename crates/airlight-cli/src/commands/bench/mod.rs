@@ -3,7 +3,9 @@
 mod ballast;
 mod frame;
 mod instances;
+mod library_cpu;
 mod series;
+mod street;
 
 use crate::{
     args::{BenchArgs, Pass},
@@ -15,11 +17,13 @@ use crate::{
 use airlight::Quality;
 use airlight_io::Scene;
 use airlight_stage::{Scenery, Stage};
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use ballast::Ballast;
 use frame::{in_motion, mean_counts, tabulate, time_frame};
+use library_cpu::LibraryClock;
 use serde_json::{Value, json};
 use series::SeriesSet;
+use street::Street;
 
 const WARM_UP_FRAMES: u32 = 60;
 const FRAMES_PER_SECOND: f64 = 60.0;
@@ -30,7 +34,8 @@ pub fn run(args: &BenchArgs) -> Result<Report> {
     if !args.instances.is_empty() {
         return instances::run(bench);
     }
-    let run = bench.measure(|_| ())?;
+    let mut run = bench.measure(|_| ())?;
+    bench.measure_library_cpu(&mut run.totals)?;
     let [library_mib, stage_mib] = [run.library_bytes, run.stage_bytes].map(|bytes| bytes as f64 / MIB);
     let mut text = format!(
         "{}; the library holds {library_mib:.1} MiB and the stage {stage_mib:.1} MiB\n\n{}\n{}",
@@ -52,6 +57,9 @@ struct Bench<'a> {
     gpu: Gpu,
     stage: Stage,
     scenery: Scenery,
+    street: Street,
+    /// Volumes and lights, with the scene's own.
+    local_counts: [usize; 2],
     ballast: Option<Ballast>,
     warm_up: u32,
     progress: Progress,
@@ -71,33 +79,46 @@ struct Run {
 impl<'a> Bench<'a> {
     fn open(args: &'a BenchArgs) -> Result<Self> {
         let source = SceneSource::open(&args.scene, &args.overrides)?;
-        let scene = source.file.at(0.0)?;
+        let mut scene = source.file.at(0.0)?;
         ensure!(!args.animate_fog || scene.environment.fog.is_some(), "--animate-fog needs a scene with [fog]");
         if !args.instances.is_empty() {
             instances::check(&scene)?;
         }
+        let (mut scenery, mut street) = (Scenery::default(), Street::default());
+        if args.volumes + args.lights > 0 {
+            scenery = source.scenery(&scenery, &scene)?;
+            street = Street::new(&scene, &scenery, args.size.aspect(), [args.volumes, args.lights]);
+            street.add_to(&mut scene.environment);
+            scene.environment.validate().context("with --volumes and --lights added to the scene's own")?;
+        }
+        let local_counts = [scene.environment.volumes.len(), scene.environment.lights.len()];
         let gpu = Gpu::open(wgpu::Features::TIMESTAMP_QUERY)?;
         let ballast = (!gpu.is_software()).then(|| Ballast::new(&gpu)).transpose()?;
         let warm_up = if gpu.is_software() { 2 } else { WARM_UP_FRAMES };
         let runs = (instances::RUNS_PER_COUNT * args.instances.len()).max(1);
         let mut progress = Progress::new("timing", runs * (warm_up + args.frames) as usize);
         progress.warn(gpu.is_software().then_some("this adapter is software, so its times say nothing about a GPU"));
-        let (stage, scenery) = (Stage::new(&gpu.device)?, Scenery::default());
-        Ok(Self { args, source, quality: scene.quality, gpu, stage, scenery, ballast, warm_up, progress })
+        let (stage, quality) = (Stage::new(&gpu.device)?, scene.quality);
+        Ok(Self { args, source, quality, gpu, stage, scenery, street, local_counts, ballast, warm_up, progress })
+    }
+
+    fn shot(&self, index: u32) -> Result<Shot> {
+        let time_s = f64::from(index) / FRAMES_PER_SECOND;
+        let mut scene = in_motion(self.source.file.at(time_s)?, time_s, self.args.animate_fog);
+        self.street.add_to(&mut scene.environment);
+        Ok(Shot::new(scene, self.args.size, self.args.size.aspect(), time_s, Pass::Color))
     }
 
     /// Times the scene as `change` leaves it.
     fn measure(&mut self, change: impl Fn(&mut Scene)) -> Result<Run> {
-        let Self { args, source, gpu, stage, .. } = self;
-        let (target, mut measured) = (gpu.texture(args.size, wgpu::TextureFormat::Rgba8Unorm)?, Vec::new());
-        stage.reset();
-        for index in 0..self.warm_up + args.frames {
-            let time_s = f64::from(index) / FRAMES_PER_SECOND;
-            let mut scene = in_motion(source.file.at(time_s)?, time_s, args.animate_fog);
-            change(&mut scene);
-            self.scenery = source.scenery(&self.scenery, &scene)?;
+        let (target, mut measured) = (self.gpu.texture(self.args.size, wgpu::TextureFormat::Rgba8Unorm)?, Vec::new());
+        self.stage.reset();
+        for index in 0..self.warm_up + self.args.frames {
+            let mut shot = self.shot(index)?;
+            change(&mut shot.scene);
+            let Self { args, source, gpu, stage, .. } = self;
+            self.scenery = source.scenery(&self.scenery, &shot.scene)?;
             stage.set_scenery(&gpu.queue, &self.scenery)?;
-            let shot = Shot::new(scene, args.size, args.size.aspect(), time_s, Pass::Color);
             // The ballast runs while this frame is recorded.
             gpu.queue.submit(self.ballast.iter().map(|ballast| ballast.record(gpu).finish()));
             measured.push(time_frame(gpu, stage, &shot, &target, args.blended)?);
@@ -105,8 +126,19 @@ impl<'a> Bench<'a> {
         }
         let measured = &measured[self.warm_up as usize..];
         let ((passes, totals), counts) = (tabulate(measured)?, mean_counts(measured));
-        let (library_bytes, stage_bytes) = (stage.library_gpu_bytes(), stage.gpu_bytes());
+        let (library_bytes, stage_bytes) = (self.stage.library_gpu_bytes(), self.stage.gpu_bytes());
         Ok(Run { passes, totals, counts, library_bytes, stage_bytes, scenery_bytes: self.scenery.instance_bytes() })
+    }
+
+    fn measure_library_cpu(&self, totals: &mut SeriesSet) -> Result<()> {
+        let mut clock = LibraryClock::new(&self.gpu, self.args.size)?;
+        for index in 0..self.warm_up + self.args.frames {
+            let elapsed_ms = clock.time_ms(&self.gpu, &self.shot(index)?)?;
+            if let Some(frame) = index.checked_sub(self.warm_up) {
+                totals.add("library cpu", frame as usize, elapsed_ms);
+            }
+        }
+        Ok(())
     }
 
     fn driver(&self) -> String {
@@ -115,7 +147,11 @@ impl<'a> Bench<'a> {
 
     fn heading(&self) -> String {
         let [width, height] = self.args.size.0;
-        format!("{} ({})\n{width}x{height}, {} frames", self.gpu.adapter.name, self.driver(), self.args.frames)
+        let local = match self.local_counts {
+            [0, 0] => String::new(),
+            [volumes, lights] => format!(", {volumes} volumes, {lights} lights"),
+        };
+        format!("{} ({})\n{width}x{height}, {} frames{local}", self.gpu.adapter.name, self.driver(), self.args.frames)
     }
 
     /// Puts the conditions before the object `found`.
@@ -126,6 +162,8 @@ impl<'a> Bench<'a> {
             "size": self.args.size.0,
             "frames": self.args.frames,
             "quality": self.quality,
+            "volumes": self.local_counts[0],
+            "lights": self.local_counts[1],
             "blended": self.args.blended,
             "animate_fog": self.args.animate_fog,
         });
