@@ -24,6 +24,7 @@ Examples:
   airlight apply shot.exr --scene fog.toml -o foggy.exr
   airlight apply colour.png --depth depth.exr --scene fog.toml -o foggy.png
   airlight apply colour.png --depth mm.png --depth-scale 0.001 --scene fog.toml -o foggy.png
+  airlight apply shot.exr --edges --depth depth-4x.exr --scene fog.toml -o foggy.exr
   airlight apply shot.exr --scene fog.toml --pass transmittance -o transmittance.exr
   airlight apply shot.####.exr --frames 1-48 --scene fog.toml -o foggy.####.exr";
 
@@ -133,6 +134,15 @@ pub struct ApplyArgs {
     /// Keep the picture's own background instead of drawing the sky
     #[arg(long)]
     pub keep_background: bool,
+    /// Fog each surface in an anti-aliased pixel at its own depth; --depth may then be 2 to 8 times the picture's size
+    #[arg(long)]
+    pub edges: bool,
+    /// The width of the picture's pixel filter, for finer depth: 1 is a box, and Blender's is 1.5
+    #[arg(long, value_name = "PIXELS", default_value_t = 1.0, value_parser = from_to(1.0, 3.0), requires = "edges")]
+    pub filter_width: f32,
+    /// Let cloud shadows darken the picture, of whose light this share is direct: about 0.8 in sunshine
+    #[arg(long, value_name = "SHARE", value_parser = from_to(0.0, 1.0))]
+    pub cloud_shadows: Option<f32>,
     #[command(flatten)]
     pub output: OutputArgs,
     #[command(flatten)]
@@ -293,4 +303,11 @@ fn positive(text: &str) -> Result<f64, String> {
 
 fn non_zero(text: &str) -> Result<f64, String> {
     finite(text).ok().filter(|&value| value != 0.0).ok_or_else(|| "it must be a number other than 0".into())
+}
+
+fn from_to(least: f32, most: f32) -> impl Fn(&str) -> Result<f32, String> + Clone {
+    move |text| {
+        let value = text.parse().ok().filter(|value| (least..=most).contains(value));
+        value.ok_or_else(|| format!("it must be a number from {least} to {most}"))
+    }
 }

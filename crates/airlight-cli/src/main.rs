@@ -3,6 +3,7 @@
 mod args;
 mod commands;
 mod compositor;
+mod edges;
 mod files;
 mod frames;
 mod gpu;
@@ -11,6 +12,7 @@ mod headless;
 mod job;
 mod plate;
 mod presets;
+mod rays;
 mod report;
 mod shot;
 mod size;

@@ -6,19 +6,23 @@ use crate::{
     frames::Frame,
     size::Size,
 };
-use airlight::{Camera, Projection};
 use airlight_io::{DepthMap, ImageFile, Picture, ReadError, Selection};
 use anyhow::{Result, anyhow, ensure};
-use glam::{Mat4, Vec2, Vec4Swizzles};
 use std::path::Path;
+
+/// The most depth samples along a pixel's side.
+const MAX_FINENESS: usize = 8;
+const OPAQUE_ALPHA: f32 = 0.99;
 
 pub struct Plate {
     /// The file that the colour came from, with whatever else it holds.
     pub file: ImageFile,
     pub size: Size,
     pub picture: Picture,
-    /// In metres.
+    /// In metres, at the picture's size.
     pub depth: DepthMap,
+    /// In metres, if the file has several samples in each pixel.
+    pub fine_depth: Option<DepthMap>,
     pub depth_kind: DepthKind,
 }
 
@@ -37,9 +41,13 @@ impl Plate {
                 let depth = open(&depth_path)?.depth(&selection).map_err(explained(&depth_path))?;
                 let describe =
                     |path: &Path, [width, height]: [usize; 2]| format!("{} is {width}x{height}", path.display());
+                let fineness = depth.size[0] / file.size()[0];
+                let is_finer =
+                    (2..=MAX_FINENESS).contains(&fineness) && depth.size == file.size().map(|side| side * fineness);
                 ensure!(
-                    depth.size == file.size(),
-                    "the depth must have the picture's size, but {} and {}",
+                    depth.size == file.size() || (is_finer && args.edges),
+                    "the depth must have the picture's size or, with --edges, 2 to {MAX_FINENESS} times its width and \
+                     height; but {} and {}",
                     describe(&depth_path, depth.size),
                     describe(&path, file.size())
                 );
@@ -47,11 +55,9 @@ impl Plate {
             }
         };
         scale(&mut depth, args.depth_scale.unwrap_or(metres_per_unit))?;
-        let mut plate = Self { file, size, picture, depth, depth_kind: args.depth_kind };
-        if !args.keep_background {
-            plate.clear_backdrop();
-        }
-        Ok(plate)
+        let coarse = (depth.size != file.size()).then(|| central_samples(&depth, file.size()));
+        let fine_depth = coarse.map(|coarse| std::mem::replace(&mut depth, coarse));
+        Ok(Self { file, size, picture, depth, fine_depth, depth_kind: args.depth_kind })
     }
 
     /// Width over height, as the camera saw it.
@@ -64,37 +70,33 @@ impl Plate {
         self.picture.has_alpha && self.picture.pixels.iter().any(|pixel| pixel[3] < 1.0)
     }
 
-    /// Removes the renderer's own sky from a picture with coverage, such as a cropped one, where it would pass for
-    /// geometry. On a transparent film what covers the background is mostly edges, hair and smoke, and that stays.
-    fn clear_backdrop(&mut self) {
-        const OPAQUE_ALPHA: f32 = 0.99;
-        if !self.has_coverage() {
-            return;
-        }
-        let pixels = self.picture.pixels.iter_mut().zip(&self.depth.values);
-        let covering = pixels.filter_map(|(pixel, depth)| (depth.is_infinite() && pixel[3] > 0.0).then_some(pixel));
-        let (opaque, partial): (Vec<_>, Vec<_>) = covering.partition(|pixel| pixel[3] >= OPAQUE_ALPHA);
-        if opaque.len() > partial.len() {
-            opaque.into_iter().for_each(|pixel| *pixel = [0.0; 4]);
-        }
+    /// Whether the renderer left its own sky out. What covers the background is then mostly edges, hair and smoke. A
+    /// cropped picture has coverage too, but its background is mostly opaque.
+    pub fn has_transparent_film(&self) -> bool {
+        let pixels = self.picture.pixels.iter().zip(&self.depth.values);
+        let covering = pixels.filter_map(|(pixel, depth)| (depth.is_infinite() && pixel[3] > 0.0).then_some(pixel[3]));
+        self.has_coverage() && covering.map(|alpha| if alpha >= OPAQUE_ALPHA { 1_i64 } else { -1 }).sum::<i64>() <= 0
     }
 
-    /// Depth along the view axis. A panorama has no such axis, so its depth stays radial.
-    pub fn planar_depth_m(&self, camera: &Camera) -> Vec<f32> {
-        let depths = self.depth.values.iter().copied();
-        let clip_from_view = match (&camera.projection, self.depth_kind) {
-            (Projection::Matrix(matrix), DepthKind::Radial) if matrix[2][3] != 0.0 => Mat4::from_cols_array_2d(matrix),
-            _ => return depths.collect(),
-        };
-        let (focal, centre) = (Vec2::new(clip_from_view.x_axis.x, clip_from_view.y_axis.y), clip_from_view.z_axis.xy());
-        let [width, height] = self.size.as_usize();
-        let planar = |(at, radial): (usize, f32)| {
-            let pixel = Vec2::new((at % width) as f32, (at / width) as f32) + 0.5;
-            let ndc = pixel * Vec2::new(2.0 / width as f32, -2.0 / height as f32) + Vec2::new(-1.0, 1.0);
-            radial / ((ndc + centre) / focal).extend(1.0).length()
-        };
-        depths.enumerate().map(planar).collect()
+    /// Removes the renderer's own sky from the `pixels` of a picture with coverage, where it would pass for geometry.
+    pub fn clear_backdrop(&self, pixels: &mut [[f32; 4]]) {
+        if self.has_coverage() && !self.has_transparent_film() {
+            let pixels = pixels.iter_mut().zip(&self.depth.values);
+            pixels
+                .filter(|(pixel, depth)| depth.is_infinite() && pixel[3] >= OPAQUE_ALPHA)
+                .for_each(|(pixel, _)| *pixel = [0.0; 4]);
+        }
     }
+}
+
+/// The samples nearest to the centres of a coarser picture's pixels.
+fn central_samples(fine: &DepthMap, [width, height]: [usize; 2]) -> DepthMap {
+    let fineness = fine.size[0] / width;
+    let rows = fine.values.chunks_exact(fine.size[0]).skip(fineness / 2).step_by(fineness);
+    let values = rows.flat_map(|row| row.iter().skip(fineness / 2).step_by(fineness)).copied().collect();
+    let mut coarse = fine.clone();
+    (coarse.size, coarse.values) = ([width, height], values);
+    coarse
 }
 
 fn open(path: &Path) -> Result<ImageFile> {

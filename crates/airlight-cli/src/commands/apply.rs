@@ -2,22 +2,25 @@
 
 use crate::{
     args::{ApplyArgs, Pass},
-    compositor::Compositor,
+    compositor::{Compositor, Take},
+    edges::Edges,
     files::OutputFormat,
     job::Job,
     plate::Plate,
+    rays,
     report::Report,
     shot::Shot,
     source::SceneSource,
     traps,
 };
 use airlight::Background;
+use airlight_stage::Scenery;
 use anyhow::Result;
 
 pub fn run(args: &ApplyArgs) -> Result<Report> {
     let source = SceneSource::open(&args.scene, &args.overrides)?;
     let job = Job::new(&args.output, &source)?;
-    let mut opened = None;
+    let (mut opened, mut scenery) = (None, Scenery::default());
 
     job.run("applying", |frame, progress| {
         let scene = source.file.still_at(frame.time_s)?;
@@ -25,6 +28,9 @@ pub fn run(args: &ApplyArgs) -> Result<Report> {
         let shot = Shot::new(scene, plate.size, plate.aspect(), frame.time_s, args.output.pass);
         progress.warn(traps::in_scene(&source.file, &shot));
         progress.warn(traps::in_plate(&source.file, &plate));
+        // Terrain casts no shadow here, so it is not built for its own sake.
+        let has_casters = shot.pass.is_light() && !(shot.scene.models.is_empty() && shot.scene.scatters.is_empty());
+        scenery = if has_casters { source.scenery(&scenery, &shot.scene)? } else { Scenery::default() };
         progress.show(0.3);
 
         // Opened late, so that a mistake in the input is reported on any machine.
@@ -32,10 +38,16 @@ pub fn run(args: &ApplyArgs) -> Result<Report> {
             Some(compositor) => compositor,
             None => opened.insert(Compositor::open()?),
         };
+        compositor.cast_shadows(&shot, &scenery)?;
         let background = if args.keep_background { Background::Keep } else { Background::Sky };
-        let mut picture = match shot.pass {
-            Pass::Depth => shot.depth_picture(plate.planar_depth_m(&shot.camera)),
-            _ => compositor.composite(&shot, &plate, background)?,
+        let take = Take { shot: &shot, depth_kind: plate.depth_kind, background, direct_share: args.cloud_shadows };
+        let mut picture = if shot.pass == Pass::Depth {
+            shot.depth_picture(rays::planar_depth(&shot.camera, plate.size, &plate.depth.values, plate.depth_kind))
+        } else {
+            match args.edges.then(|| Edges::find(&plate, args.filter_width)).flatten() {
+                Some(edges) => compositor.composite_layers(&take, &plate, &edges)?,
+                None => compositor.composite(&take, &plate)?,
+            }
         };
         progress.show(0.7);
 

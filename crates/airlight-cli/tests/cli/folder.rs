@@ -64,9 +64,17 @@ impl Folder {
 
     /// An EXR in which each channel has one value.
     pub fn write_exr(&self, name: &str, channels: &[(&str, f32)]) {
-        let channels =
-            channels.iter().map(|&(name, value)| AnyChannel::new(name, FlatSamples::F32(vec![value; PIXELS])));
-        let image = Image::from_channels((SIZE[0], SIZE[1]), AnyChannels::sort(channels.collect()));
+        self.write_planes(name, SIZE, channels.iter().map(|&(name, value)| (name, vec![value; PIXELS])));
+    }
+
+    pub fn write_planes<'a>(
+        &self,
+        name: &str,
+        size: [usize; 2],
+        planes: impl IntoIterator<Item = (&'a str, Vec<f32>)>,
+    ) {
+        let channels = planes.into_iter().map(|(name, values)| AnyChannel::new(name, FlatSamples::F32(values)));
+        let image = Image::from_channels((size[0], size[1]), AnyChannels::sort(channels.collect()));
         image.write().to_file(self.path(name)).unwrap();
     }
 

@@ -2,10 +2,12 @@
 
 mod apply;
 mod clouds;
+mod edges;
 mod folder;
 mod mistakes;
 mod queries;
 mod render;
+mod shadows;
 
 #[track_caller]
 fn assert_near(actual: f32, expected: f32, tolerance: f32) {

@@ -1,0 +1,210 @@
+//! Runs the library on a plate.
+
+mod layered;
+mod sunlight;
+
+use crate::{
+    args::{DepthKind, Pass},
+    gpu::Gpu,
+    plate::Plate,
+    rays,
+    shot::Shot,
+    still::{self, LastAir},
+};
+use airlight::{
+    Background, Depth, Environment, Output, PostSettings,
+    wgpu30::{Composite, Frame, Post, Prepare, Renderer, View, World},
+};
+use airlight_io::Picture;
+use airlight_stage::{Casters, Scenery, without_drift};
+use anyhow::Result;
+use glam::{Vec3, Vec4};
+use sunlight::Sunlight;
+use wgpu::TextureFormat::{R32Float, Rgba8Unorm, Rgba32Float};
+
+pub struct Compositor {
+    gpu: Gpu,
+    renderer: Renderer,
+    world: World,
+    view: View,
+    last_air: LastAir,
+    casters: Casters,
+    sunlight: Option<Sunlight>,
+}
+
+/// How one plate is to be fogged.
+pub struct Take<'a> {
+    pub shot: &'a Shot,
+    pub depth_kind: DepthKind,
+    pub background: Background,
+    /// The share of the plate's light that cloud shadows can take away.
+    pub direct_share: Option<f32>,
+}
+
+/// A picture on the GPU.
+struct Surfaces {
+    color: wgpu::Texture,
+    depth: wgpu::Texture,
+    target: wgpu::Texture,
+}
+
+impl Take<'_> {
+    fn in_units(&self, depth_m: &[f32]) -> Vec<f32> {
+        let units_per_metre = self.shot.scene.environment.space.metres_per_unit.recip() as f32;
+        depth_m.iter().map(|depth_m| depth_m * units_per_metre).collect()
+    }
+}
+
+impl Surfaces {
+    fn composite(&self, take: &Take, output: Output) -> Composite<'_> {
+        let depth_kind = match take.depth_kind {
+            DepthKind::Planar => Depth::Linear,
+            DepthKind::Radial => Depth::Radial,
+        };
+        Composite::new(&self.color, &self.depth, depth_kind)
+            .with_target(&self.target)
+            .with_background(take.background)
+            .with_output(output)
+    }
+}
+
+impl Compositor {
+    pub fn open() -> Result<Self> {
+        let gpu = Gpu::open(wgpu::Features::empty())?;
+        let renderer = Renderer::new(&gpu.device)?;
+        let (world, view) = (World::new(&renderer), View::new(&renderer));
+        let casters = Casters::new(&gpu.device);
+        Ok(Self { gpu, world, view, renderer, last_air: LastAir::default(), casters, sunlight: None })
+    }
+
+    /// Draws the shadows that the models and props of `scenery` cast into the fog of the composites that follow.
+    pub fn cast_shadows(&mut self, shot: &Shot, scenery: &Scenery) -> Result<()> {
+        self.gpu.check_size(shot.size)?;
+        self.casters.set_scenery(&self.gpu.queue, scenery)?;
+        let mut encoder = self.gpu.encoder();
+        self.casters.draw(&mut encoder, &shot.frame())?;
+        self.gpu.run(encoder)
+    }
+
+    /// The atmosphere over another renderer's picture, with each pixel at its own depth.
+    pub fn composite(&mut self, take: &Take, plate: &Plate) -> Result<Picture> {
+        let (shot, depth_m) = (take.shot, &plate.depth.values);
+        let output = match shot.pass {
+            Pass::Transmittance => Output::Transmittance,
+            Pass::Inscatter => Output::Inscatter,
+            Pass::Color | Pass::Depth => Output::Color,
+        };
+        let mut color = shot.pre_exposed(&plate.picture);
+        if take.background == Background::Sky {
+            plate.clear_backdrop(&mut color);
+        }
+        let surfaces = self.upload(take, depth_m, Some(&color))?;
+        let composite = surfaces.composite(take, output).with_coverage(plate.has_coverage());
+        let shade = self.settle_shaded(take, depth_m, &composite)?;
+        if let Some(shade) = shade.as_ref().filter(|_| output == Output::Color) {
+            darken(&mut color, shade);
+            let color = self.gpu.upload(shot.size, Rgba32Float, &color)?;
+            let mut composite = composite;
+            composite.color = (&color).into();
+            self.draw(take, &composite)?;
+        }
+        let mut pixels = self.gpu.download(&surfaces.target)?;
+        shade.iter().filter(|_| output == Output::Transmittance).for_each(|shade| darken(&mut pixels, shade));
+        Ok(shot.picture(pixels))
+    }
+
+    /// Without a `color` the picture is transparent black.
+    fn upload(&self, take: &Take, depth_m: &[f32], color: Option<&[[f32; 4]]>) -> Result<Surfaces> {
+        let (gpu, size) = (&self.gpu, take.shot.size);
+        Ok(Surfaces {
+            color: color
+                .map_or_else(|| gpu.texture(size, Rgba32Float), |color| gpu.upload(size, Rgba32Float, color))?,
+            depth: gpu.upload(size, R32Float, &take.in_units(depth_m))?,
+            target: gpu.texture(size, Rgba32Float)?,
+        })
+    }
+
+    /// Forgets all but the light in air and fog, and leaves the world with `environment`.
+    fn start(&mut self, environment: &Environment, time_s: f64) -> Result<wgpu::CommandEncoder> {
+        if self.last_air.changes_to(environment) {
+            self.world.reset();
+        }
+        self.view.reset();
+        let mut encoder = self.gpu.encoder();
+        self.renderer.update(&mut encoder, &mut self.world, environment, time_s)?;
+        Ok(encoder)
+    }
+
+    /// Draws from a cold start until the clouds have settled. One of a still's frames is left over.
+    fn settle(&mut self, take: &Take, composite: &Composite) -> Result<()> {
+        let encoder = self.start(&without_drift(&take.shot.scene.environment), take.shot.time_s)?;
+        self.gpu.run(encoder)?;
+        for _ in 1..still::MAX_FRAMES {
+            self.draw(take, composite)?;
+            if self.view.is_settled() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Settles, and gives the share of its light that each surface keeps under the clouds, if that is asked for.
+    fn settle_shaded(&mut self, take: &Take, depth_m: &[f32], composite: &Composite) -> Result<Option<Vec<f32>>> {
+        let shot = take.shot;
+        let Some(direct_share) = take.direct_share.filter(|_| still::has_clouds(&shot.scene.environment)) else {
+            return self.settle(take, composite).map(|()| None);
+        };
+        let depth = take.in_units(depth_m);
+        let positions = rays::positions(&shot.camera, shot.size, &depth, take.depth_kind);
+        let positions: Vec<_> = positions.map(|place| place.map_or(Vec4::ZERO, |place| place.extend(1.0))).collect();
+        let positions = self.gpu.upload(shot.size, Rgba32Float, &positions)?;
+
+        // The plate's own sun already stands for what air and fog let through, so only the ratio counts.
+        let mut cloudless = without_drift(&shot.scene.environment);
+        cloudless.volumes.clear();
+        cloudless.exclusions.clear();
+        let mut encoder = self.start(&cloudless, shot.time_s)?;
+        let prepare = Prepare::new(&shot.camera, shot.size.0).with_probe(false);
+        self.renderer.prepare(&mut encoder, &self.world, &mut self.view, &prepare)?;
+        self.gpu.run(encoder)?;
+        let clear = self.direct_light(&positions)?;
+
+        self.settle(take, composite)?;
+        let kept = |(cloudy, clear): (f32, f32)| if clear > 0.0 { (cloudy / clear).min(1.0) } else { 1.0 };
+        let kept = self.direct_light(&positions)?.into_iter().zip(clear).map(kept);
+        Ok(Some(kept.map(|kept| 1.0 - direct_share * (1.0 - kept)).collect()))
+    }
+
+    fn direct_light(&mut self, positions: &wgpu::Texture) -> Result<Vec<f32>> {
+        let sunlight = self.sunlight.get_or_insert_with(|| Sunlight::new(&self.gpu));
+        sunlight.measure(&self.gpu, &self.world, &self.view, positions)
+    }
+
+    fn draw(&mut self, Take { shot, .. }: &Take, composite: &Composite) -> Result<()> {
+        let frame = Frame::new(&shot.scene.environment, &shot.camera, composite.clone());
+        let mut frame = frame.with_time(shot.time_s).with_quality(shot.scene.quality.clone());
+        frame.shadow_maps = self.casters.shadow_maps();
+        let mut encoder = self.gpu.encoder();
+        self.renderer.render(&mut encoder, &mut self.world, &mut self.view, &frame)?;
+        self.gpu.run(encoder)
+    }
+
+    /// The sRGB codes of the last composite's `picture` after exposure and tone mapping, with straight alpha.
+    pub fn tone_map(&mut self, shot: &Shot, picture: &Picture, settings: PostSettings) -> Result<Vec<[u8; 4]>> {
+        let source = self.gpu.upload(shot.size, Rgba32Float, &shot.pre_exposed(picture))?;
+        let target = self.gpu.texture(shot.size, Rgba8Unorm)?;
+        let mut encoder = self.gpu.encoder();
+        let post = Post::new(&source, &target).with_settings(settings).with_coverage(picture.has_alpha);
+        self.renderer.post(&mut encoder, &mut self.view, &post)?;
+        self.gpu.run(encoder)?;
+        self.gpu.download(&target)
+    }
+}
+
+fn rgb([r, g, b, _]: [f32; 4]) -> Vec3 {
+    Vec3::new(r, g, b)
+}
+
+fn darken(pixels: &mut [[f32; 4]], shade: &[f32]) {
+    pixels.iter_mut().zip(shade).for_each(|(pixel, shade)| *pixel = (rgb(*pixel) * shade).extend(pixel[3]).into());
+}
