@@ -15,7 +15,7 @@ struct Lens {
     is_panorama: u32,
 }
 
-@group(2) @binding(7) var<uniform> lens: Lens;
+@group(2) @binding(9) var<uniform> lens: Lens;
 
 // Values of `lens.output`, as in lens.rs. Any other needs nothing of a surface but its depth.
 const SHOWS_COLOR = 1u;

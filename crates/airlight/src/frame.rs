@@ -7,10 +7,12 @@ use crate::light::bodies::{Bodies, LightUniform, NightUniform};
 use crate::light::cloud_lighting::{CloudLighting, Inputs};
 use crate::light::shadow::{Cascades, Shadows};
 use crate::light::shelter::lattice::Shelter;
-use crate::light::{diffuse, probe};
+use crate::light::{diffuse, lamps, probe};
+use crate::local::{Lists, Local, Things};
 use crate::media::detailed::{Detailed, Seen};
 use crate::media::{Medium, MediumUniform};
 use crate::post::{Exposure, PostJob};
+use crate::quality::Effort;
 use crate::transport::billboards::Billboards;
 use crate::transport::detail::{
     self, Change, History, Plan,
@@ -19,7 +21,7 @@ use crate::transport::detail::{
 use crate::transport::eye::{Eye, ORTHOGRAPHIC};
 use crate::transport::gameplay::Gameplay;
 use crate::transport::near::{self, Geometry, Near};
-use crate::transport::{CompositeJob, CompositeUniform, Guide, grid, query, shade};
+use crate::transport::{CompositeJob, CompositeUniform, Guide, grid, local, query, shade};
 use crate::{Camera, Environment, Error, Quality, Query};
 use bytemuck::Zeroable;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -38,6 +40,7 @@ source!(
         Lens::wgsl,
         Near::wgsl,
         Shelter::wgsl,
+        Local::wgsl,
         FrameUniform::wgsl
     ],
 );
@@ -61,6 +64,7 @@ uniform! {
         lens: Lens,
         near: Near,
         shelter: Shelter,
+        local: Local,
     }
 }
 
@@ -69,6 +73,7 @@ pub struct WorldState {
     current: Option<Updated>,
     diffuse: diffuse::Progress,
     detailed: Detailed,
+    things: Things,
 }
 
 #[derive(Debug)]
@@ -89,7 +94,7 @@ impl WorldState {
         let medium = Medium::new(environment);
         let axes = Axes::new(&medium);
         let mut recording = Recording::default();
-        self.detailed.update(&mut recording, environment, time_s)?;
+        self.detailed.update(&mut recording, (environment, &mut self.things), time_s)?;
         if self.current.as_ref().is_none_or(|last| last.medium != medium) {
             recording.upload(WORLD_FRAME, &FrameUniform { medium: medium.uniform(), axes, ..Zeroable::zeroed() });
         }
@@ -128,6 +133,10 @@ struct Prepared {
     bearings: Bearings,
     position: [f64; 3],
     seen: Seen,
+    lists: Lists,
+    effort: Effort,
+    /// Whether the host gave shadow maps of the key light.
+    is_shadowed: bool,
     /// None when there are no detailed media.
     plan: Option<Plan>,
     time_s: f64,
@@ -153,14 +162,25 @@ impl ViewState {
         let last = self.current.as_ref();
         let (frame, bearings) =
             FrameUniform::new((world, &state.detailed), &seen, camera, size, last.map(|last| &last.bearings))?;
-        // Nothing but the near grid depends on the host's geometry, so all else is planned from a frame without it.
-        let (near_plan, whole) = geometry.plan(&frame, &environment.space, camera.position)?;
+        // Only the near and local grids depend on the host's geometry and on what is local, so all else is planned from
+        // a frame without them.
+        let (near_plan, near_frame) =
+            geometry.plan(&frame, &environment.space, camera.position, quality.screen_shafts)?;
+        let media = (environment, &state.detailed.bodies);
+        let (local, lists) = state.things.seen_from(media, &frame, camera.position, geometry.lamp_shadows)?;
+        let (whole, is_shadowed) = (FrameUniform { local, ..near_frame }, near_plan.has_maps());
         let mut recording = Recording::default();
         let changed = last.is_none_or(|last| last.frame != whole);
         if changed {
             recording.upload(VIEW_FRAME, &whole);
         }
         seen.upload(&mut recording, last.map(|last| &last.seen));
+        if changed || last.is_none_or(|last| last.lists != lists || last.seen != seen) {
+            lists.record(&mut recording, last.map(|last| &last.lists));
+            if local.lamp_count > 0 {
+                lamps::record_table(&mut recording, local.lamp_count, &seen, lists.is_excluding());
+            }
+        }
 
         let mut effort = quality.effort();
         // Billboards are chosen by their distance from an eye, which parallel sights do not have.
@@ -181,6 +201,7 @@ impl ViewState {
             let eye_m = space.metres_from_origin(camera.position);
             let eyes_m: Vec<_> = state.detailed.drifts_m(space).map(|drift_m| eye_m - drift_m).collect();
             planned.billboards = self.billboards.plan(&mut recording, &frame, (&seen, &eyes_m), &planned, still);
+            planned.excluding = lists.is_excluding();
             plan = Some(planned);
         }
 
@@ -201,9 +222,20 @@ impl ViewState {
         if plan.is_some() && (relit || !frame.lens.is_still()) {
             shade::record(&mut recording, effort.shaft_steps);
         }
-        self.near.record(&mut recording, near_plan, (&whole, world.edition), effort.shaft_steps, relit);
+        self.near.record(&mut recording, near_plan, (&near_frame, world.edition), effort.shaft_steps, relit);
         let (position, time_s, lux_per_unit) = (camera.position, world.time_s, environment.space.lux_per_unit);
-        self.current = Some(Prepared { frame: whole, bearings, position, seen, plan, time_s, lux_per_unit });
+        self.current = Some(Prepared {
+            frame: whole,
+            bearings,
+            position,
+            seen,
+            lists,
+            effort,
+            is_shadowed,
+            plan,
+            time_s,
+            lux_per_unit,
+        });
         Ok(recording)
     }
 
@@ -220,7 +252,9 @@ impl ViewState {
 
     pub fn composite(&mut self, job: &CompositeJob) -> Result<Recording, Error> {
         let current = self.current.as_ref().ok_or(Error::OutOfOrder { call: "composite", first: "prepare" })?;
-        job.record(&current.frame, current.plan.as_ref().map(|plan| (plan, &current.seen)), &mut self.composite)
+        let Prepared { frame, lists, seen, effort, is_shadowed, plan, .. } = current;
+        let drawing = local::Drawing { frame, lists, seen, effort: *effort, is_shadowed: *is_shadowed };
+        job.record(drawing, plan.as_ref(), &mut self.composite)
     }
 
     pub fn guide(&self, job: &CompositeJob, guide: Guide, target: &HostImage) -> Result<Recording, Error> {

@@ -26,7 +26,11 @@ fn all_shaders() -> BTreeSet<String> {
     let environment = Environment { fog: Some(Fog::default()), ..Environment::default() };
     let cloudy =
         Environment { cloud_layers: vec![Default::default()], clouds: vec![Default::default()], ..environment.clone() };
-    let cases = [(&environment, QualityLevel::High), (&cloudy, QualityLevel::High), (&cloudy, QualityLevel::Low)];
+    let shader = crate::LightShader::new("fn tint(position: vec3f, time: f32) -> vec3f { return position; }").ok();
+    let lights = vec![crate::Light { shader, ..Default::default() }];
+    let (volumes, exclusions) = (vec![Default::default()], vec![Default::default()]);
+    let local = Environment { volumes, lights, exclusions, ..cloudy.clone() };
+    let cases = [(&environment, QualityLevel::High), (&local, QualityLevel::High), (&cloudy, QualityLevel::Low)];
     // Only a perspective view draws billboards.
     let lenses = [Mat4::IDENTITY, directx::perspective_infinite_reverse(1.0, 1.0, 0.1)];
     lenses.into_iter().flat_map(|lens| cases.map(|case| shaders_for(case, lens))).flatten().collect()
@@ -39,14 +43,6 @@ fn shaders_for((environment, level): (&Environment, QualityLevel), clip_from_vie
     let camera = Camera::new([0.0, 2.0, 0.0], Mat3::IDENTITY.to_cols_array_2d(), projection);
     recordings.push(view.prepare(&world, &camera, [8, 8], true, &Quality::new(level), Default::default()).unwrap());
     recordings.push(view.query(&world, &[]).unwrap().0);
-    if level == QualityLevel::High {
-        let maps = &[crate::ShadowMap::new(Mat4::IDENTITY.to_cols_array_2d(), Depth::Standard)];
-        let shadows = Some(host_shadows::HostShadows { maps, distance: 10.0, texels: [1; 2] });
-        let boxes = [crate::Occluder::cuboid([0.0; 3], Mat3::IDENTITY.to_cols_array_2d())];
-        let geometry = Geometry { shadows, occluders: Some(&crate::Occluders::new(&boxes)) };
-        recordings
-            .push(ViewState::default().prepare(&world, &camera, [8, 8], false, &Quality::default(), geometry).unwrap());
-    }
     let plain = HostImage {
         origin: [0; 2],
         size: [8; 2],
@@ -54,10 +50,27 @@ fn shaders_for((environment, level): (&Environment, QualityLevel), clip_from_vie
         storage: None,
         encoding: Encoding::Float { largest: 1.0 },
     };
+    let job = |color, target| {
+        let (depth_kind, background, output) = (Depth::Linear, Background::Sky, Output::Color);
+        CompositeJob { color, depth: color, target, depth_kind, background, coverage: false, output }
+    };
+    if level == QualityLevel::High {
+        let maps = &[crate::ShadowMap::new(Mat4::IDENTITY.to_cols_array_2d(), Depth::Standard)];
+        let shadows = Some(host_shadows::HostShadows { maps, distance: 10.0, texels: [1; 2] });
+        let boxes = [crate::Occluder::cuboid([0.0; 3], Mat3::IDENTITY.to_cols_array_2d())];
+        let lamp_maps = vec![(0, maps[0].clone()); environment.lights.len()];
+        let lamp_shadows = Some(lamps::shadows::LampShadows { maps: &lamp_maps, texels: [1; 2] });
+        let geometry = Geometry { shadows, lamp_shadows, occluders: Some(&crate::Occluders::new(&boxes)) };
+        let from_screen = Quality { screen_shafts: Some(10.0), ..Default::default() };
+        for (quality, geometry) in [(Quality::default(), geometry), (from_screen, Geometry::default())] {
+            let mut view = ViewState::default();
+            recordings.push(view.prepare(&world, &camera, [8, 8], false, &quality, geometry).unwrap());
+            recordings.push(view.composite(&job(plain, None)).unwrap());
+        }
+    }
     for color in [plain, HostImage { samples: 4, ..plain }] {
         for target in [None, Some(color), Some(HostImage { storage: Some("rgba16float"), ..plain })] {
-            let (depth_kind, background, output) = (Depth::Linear, Background::Sky, Output::Color);
-            let job = CompositeJob { color, depth: color, target, depth_kind, background, coverage: false, output };
+            let job = job(color, target);
             recordings.push(view.composite(&job).unwrap());
             recordings.push(view.guide(&job, Guide::Motion, &plain).unwrap());
             let settings = &PostSettings::default();
@@ -94,6 +107,11 @@ fn every_shader_validates_and_agrees_with_rust_on_layouts() {
         layer_cache::TurnUniform::layout(),
         Lens::layout(),
         Near::layout(),
+        Local::layout(),
+        lamps::LampUniform::layout(),
+        crate::media::shape::Shaping::layout(),
+        crate::media::local::volumes::VolumeUniform::layout(),
+        crate::media::local::exclusions::ExclusionUniform::layout(),
         Shelter::layout(),
         shelter::Build::layout(),
         shelter::Instance::layout(),

@@ -19,6 +19,7 @@ mod export;
 mod frame;
 mod gpu;
 mod light;
+mod local;
 mod media;
 mod post;
 mod quality;

@@ -3,7 +3,7 @@
 use crate::light::bodies::Bodies;
 use crate::media::Medium;
 use crate::{Environment, HazeMeasure};
-use glam::DVec3;
+use glam::{DVec3, Vec3};
 
 /// Geometry counts as hidden when less than this much of its light arrives: half a step of an 8-bit picture.
 const HIDDEN_TRANSMITTANCE: f64 = 0.002;
@@ -38,7 +38,14 @@ impl Environment {
     /// A [`Camera::pre_exposure`](crate::Camera::pre_exposure) that keeps a picture taken from `position` well
     /// within half floats, from noon to starlight. It is a power of two, and so changes seldom and exactly.
     pub fn pre_exposure(&self, position: [f64; 3]) -> f32 {
-        let irradiance = Bodies::new(self).rough_irradiance(self, self.space.place(&self.sky, position));
+        let daylight = Bodies::new(self).rough_irradiance(self, self.space.place(&self.sky, position));
+        // What a lamp lights is seldom nearer to it than a few metres, and may be far from the camera.
+        let lamplight = self.lights.iter().map(|light| {
+            let distance_m = DVec3::from(light.position).distance(position.into()) * self.space.metres_per_unit;
+            light.irradiance_at_a_metre(&self.space).max_element() / (distance_m + 5.0).powi(2)
+        });
+        let glow = self.volumes.iter().map(|volume| 0.1 * f64::from(Vec3::from(volume.emission).max_element()));
+        let irradiance = lamplight.chain(glow).fold(daylight, f64::max);
         if irradiance > 0.0 { irradiance.log2().round().clamp(-36.0, 36.0).exp2().recip() as f32 } else { 1.0 }
     }
 

@@ -25,7 +25,7 @@ struct Lamps {
     words: u32,
 }
 
-@group(2) @binding(8) var<storage> lamps: Lamps;
+@group(2) @binding(10) var<storage> lamps: Lamps;
 
 struct LampSearch {
     tile: u32,

@@ -109,6 +109,11 @@ impl Light {
         Self { position, intensity, ..Self::default() }
     }
 
+    pub(crate) fn irradiance_at_a_metre(&self, space: &super::Space) -> glam::DVec3 {
+        let scale = self.candela.map_or(1.0, |candela| f64::from(candela) / f64::from(space.lux_per_unit));
+        glam::Vec3::from(self.intensity).as_dvec3() * scale
+    }
+
     pub(crate) fn cookie(&self) -> Option<&Cookie> {
         self.spot.as_ref()?.cookie.as_ref()
     }

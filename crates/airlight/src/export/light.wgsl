@@ -1,13 +1,22 @@
 // Light on the host's surfaces. Positions are relative to the camera, in the host's axes and units.
 
+fn transmittance_to(index: u32, position: vec3f) -> vec3f {
+    let offset_m = position * frame.eye.metres_per_unit;
+    var through = shadowed_transmittance(index, offset_m);
+    if index == frame.shadows.key {
+        through *= exp(-volumes_light_depth(offset_m));
+    }
+    return through;
+}
+
 // The unit vector toward the sun.
 fn airlight_sun_direction() -> vec3f {
     return frame.lights[SUN].direction;
 }
 
-// The share of sunlight that reaches a point, with the shadows of planet and clouds but not the host's.
+// The share of sunlight that reaches a point, with the shadows of planet, clouds and volumes but not the host's.
 fn airlight_sun_transmittance(position: vec3f) -> vec3f {
-    return shadowed_transmittance(SUN, position * frame.eye.metres_per_unit);
+    return transmittance_to(SUN, position);
 }
 
 // Pre-exposed irradiance from the sun on a surface that faces it.
@@ -25,7 +34,7 @@ fn airlight_moonlight(position: vec3f) -> vec3f {
     if frame.eye.light_count <= MOON {
         return vec3f(0.0);
     }
-    return frame.lights[MOON].irradiance * shadowed_transmittance(MOON, position * frame.eye.metres_per_unit);
+    return frame.lights[MOON].irradiance * transmittance_to(MOON, position);
 }
 
 // Pre-exposed irradiance from sky, clouds, fog and the planet's ground on an unoccluded surface with this unit normal.

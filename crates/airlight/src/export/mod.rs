@@ -2,14 +2,19 @@
 
 use crate::frame::VIEW_FRAME;
 use crate::gpu::{Binding, Source, shader, source};
-use crate::light::{self, probe, shelter};
-use crate::transport::{self, grid, near, shade};
+use crate::light::{self, lamps, probe, shelter};
+use crate::media::local::volumes::VOLUMES;
+use crate::transport::{self, grid, local, shade};
 use std::collections::HashSet;
 
-source!(LIGHT = "light.wgsl", [light::OVERCAST, SHELTER]);
+source!(LIGHT = "light.wgsl", [light::OVERCAST, SHELTER, LAMPS, VOLUMES]);
+source!(LAMPS = "lamps.wgsl", [lamps::PROFILE, transport::eye::SIGHT, transport::detail::PLACE]);
 source!(SHELTER = "shelter.wgsl", [shelter::LOOKUP]);
 source!(REFLECTION = "reflection.wgsl", [probe::LOOKUP]);
-source!(TRANSPORT = "transport.wgsl", [transport::HAZE, near::LOOKUP]);
+source!(
+    TRANSPORT = "transport.wgsl",
+    [transport::HAZE, local::LOOKUP, lamps::UNAUTHORED, lamps::shadows::WITHOUT_MAPS]
+);
 
 /// WGSL for `fn airlight_pack_depth(depth: f32, far: f32) -> vec4f`, which packs linear depth for
 /// [`Depth::Packed`](crate::Depth::Packed). It needs no bindings.
@@ -18,14 +23,14 @@ pub const PACK_DEPTH_WGSL: &str = include_str!("pack_depth.wgsl");
 /// Where the library's data sits among a host's bindings, and which functions the host wants.
 ///
 /// The library claims no group. It takes up to [`HostBindings::COUNT`] binding numbers from `first_binding` on: one
-/// uniform buffer, one sampler and five textures. Positions are relative to the camera, in the host's axes and
+/// uniform buffer, one sampler, six textures and one read-only storage buffer. Positions are relative to the camera, in the host's axes and
 /// units. Light comes back pre-exposed. All functions work in any shader stage.
 ///
 /// | part | functions | textures |
 /// |---|---|---|
-/// | light | `airlight_sun_direction()`, `airlight_sunlight(position)`, `airlight_sun_transmittance(position)`, `airlight_moon_direction()`, `airlight_moonlight(position)`, `airlight_sky_irradiance(position, normal)`, `airlight_sky_visibility(position, normal)`, `airlight_ambient_occlusion(position, normal)` | 2 |
+/// | light | `airlight_sun_direction()`, `airlight_sunlight(position)`, `airlight_sun_transmittance(position)`, `airlight_moon_direction()`, `airlight_moonlight(position)`, `airlight_sky_irradiance(position, normal)`, `airlight_sky_visibility(position, normal)`, `airlight_ambient_occlusion(position, normal)`, `airlight_next_light(position, start)`, `airlight_light_direction(light, position)`, `airlight_light_irradiance(light, position)`, `airlight_light_id(light)` | 2 |
 /// | reflection | `airlight_reflection(direction, roughness)` | 1 |
-/// | transport | `airlight_transport(position)`, whose result goes to `airlight_apply(transport, color)`, `airlight_inscatter(transport)` or `airlight_transmittance(transport)` | 2 |
+/// | transport | `airlight_transport(position)`, whose result goes to `airlight_apply(transport, color)`, `airlight_inscatter(transport)` or `airlight_transmittance(transport)` | 3 |
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct HostBindings {
@@ -33,11 +38,12 @@ pub struct HostBindings {
     pub group: u32,
     /// The lowest binding number to use.
     pub first_binding: u32,
-    /// Light from sun, moon and sky on surfaces.
+    /// Light from sun, moon, sky and lamps on surfaces.
     pub light: bool,
     /// The sky probe.
     pub reflection: bool,
-    /// Air, fog and clouds in front of a point, for transparents. Clouds are there after `composite`.
+    /// All media in front of a point, for transparents. Clouds, volumes and lamplight are there after
+    /// `composite`.
     pub transport: bool,
     /// The WGSL name of one of the host's samplers, to use in place of the library's. It must be linear and clamp
     /// to the edge.
@@ -46,7 +52,7 @@ pub struct HostBindings {
 
 impl HostBindings {
     /// How many binding numbers the library may use. This will not grow.
-    pub const COUNT: u32 = 7;
+    pub const COUNT: u32 = 9;
 
     /// Every part, with the library's own sampler.
     pub fn new(group: u32, first_binding: u32) -> Self {
@@ -98,6 +104,8 @@ impl HostBindings {
             (self.reflection, Binding::Read(probe::PROBE)),
             (self.transport, Binding::Read(grid::GRID)),
             (self.transport, Binding::Read(shade::SHADE)),
+            (self.transport, Binding::Read(local::LOCAL_GRID)),
+            (self.light || self.transport, Binding::ReadBuffer(crate::local::LOCALS)),
         ];
         let numbered = slots.into_iter().zip(0..);
         numbered.filter(|(slot, _)| slot.0).map(|(slot, at)| (self.first_binding.saturating_add(at), slot.1)).collect()
@@ -111,7 +119,7 @@ fn hide_private_names(wgsl: &str, lent_sampler: Option<&str>) -> String {
     let declared_name = |line| {
         let mut words = str::split(line, |letter| !in_name(letter)).filter(|word| !word.is_empty());
         words.find(|word| ["fn", "const", "struct", "var"].contains(word))?;
-        words.find(|word| *word != "uniform")
+        words.find(|word| !["uniform", "storage", "read"].contains(word))
     };
     let private: HashSet<&str> = lines()
         .filter(|line| !line.starts_with(' '))

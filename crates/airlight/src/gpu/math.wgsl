@@ -1,5 +1,7 @@
 const PI = 3.14159265358979;
 const HALF_MAX = 65504.0;
+// Further than anything.
+const NEVER = 1e20;
 
 // The mean of exp(-x s) for s from 0 to 1, without the cancellation near x = 0.
 fn decay_mean(x: f32) -> f32 {

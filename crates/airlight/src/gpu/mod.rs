@@ -81,6 +81,9 @@ pub enum Role {
     Color,
     Depth,
     Target,
+    /// Shadow maps of the key light, and of lamps.
+    KeyMaps,
+    LampMaps,
 }
 
 /// What a shader can reach. Its WGSL declaration and its layout entry are both made from this.
@@ -100,8 +103,8 @@ pub enum Binding {
         role: Role,
         multisampled: bool,
     },
-    /// `shadow_maps`: all layers of the call's depth.
-    ShadowMaps,
+    /// All layers of one of the host's textures, under its role's name.
+    ShadowMaps(Role),
     /// `target_out`, in this WGSL storage format.
     WriteHost {
         format: &'static str,
@@ -116,6 +119,9 @@ pub struct Pass {
     pub source: &'static Source,
     /// Supplies the functions that `source` leaves to its user.
     pub variant: Option<&'static Source>,
+    /// More such sources, chosen apart from `variant`, and a user's own WGSL.
+    pub parts: Vec<&'static Source>,
+    pub authored: Option<std::sync::Arc<str>>,
     pub entry: &'static str,
     /// Compile-time switches, declared to the shader as `u32` constants.
     pub constants: Vec<(&'static str, u32)>,
@@ -124,7 +130,8 @@ pub struct Pass {
 
 impl Pass {
     pub fn new(name: &'static str, source: &'static Source, entry: &'static str, bindings: &[Binding]) -> Self {
-        Self { name, source, variant: None, entry, constants: Vec::new(), bindings: bindings.to_vec() }
+        let (parts, constants) = Default::default();
+        Self { name, source, variant: None, parts, authored: None, entry, constants, bindings: bindings.to_vec() }
     }
 
     pub fn with(mut self, constant: &'static str, value: impl Into<u32>) -> Self {
@@ -157,6 +164,7 @@ pub enum Command {
     },
     Upload {
         buffer: Buffer,
+        offset: u64,
         bytes: Vec<u8>,
     },
     /// For large data, which should not swell the staging memory for good.
@@ -221,7 +229,7 @@ impl Recording {
     }
 
     pub fn upload_list<T: Uniform>(&mut self, buffer: Buffer, items: &[T]) {
-        self.commands.push(Command::Upload { buffer, bytes: bytemuck::cast_slice(items).to_vec() });
+        self.commands.push(Command::Upload { buffer, offset: 0, bytes: bytemuck::cast_slice(items).to_vec() });
     }
 
     pub fn dispatch(&mut self, pass: Pass, groups: [u32; 3]) {

@@ -54,7 +54,8 @@ impl Pass {
         let bindings = self.bindings.iter().zip(0..).map(|(binding, index)| binding.declare(0, index));
         constants(&self.constants)
             + &bindings.collect::<String>()
-            + &join(&self.variant.into_iter().chain([self.source]).collect::<Vec<_>>())
+            + &join(&[self.variant.as_slice(), &self.parts, &[self.source]].concat())
+            + self.authored.as_deref().unwrap_or_default()
     }
 }
 
@@ -64,6 +65,8 @@ impl Role {
             Self::Color => "color",
             Self::Depth => "depth",
             Self::Target => "target",
+            Self::KeyMaps => "shadow_maps",
+            Self::LampMaps => "lamp_maps",
         }
     }
 }
@@ -85,7 +88,7 @@ impl Binding {
             Self::ReadHost { role, multisampled } => {
                 format!("var host_{}: texture_{}2d<f32>", role.name(), if multisampled { "multisampled_" } else { "" })
             }
-            Self::ShadowMaps => "var shadow_maps: texture_2d_array<f32>".to_owned(),
+            Self::ShadowMaps(role) => format!("var {}: texture_2d_array<f32>", role.name()),
             Self::WriteHost { format } => format!("var target_out: texture_storage_2d<{format}, write>"),
         };
         let mut text = format!("@group({group}) @binding({index}) {variable};\n");

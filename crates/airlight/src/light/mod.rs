@@ -6,6 +6,7 @@ pub mod cache;
 pub mod cloud_lighting;
 pub mod diffuse;
 pub mod host_shadows;
+pub mod lamps;
 pub mod layer_cache;
 pub mod probe;
 pub mod shadow;

@@ -1,7 +1,9 @@
 //! How dense the media are. They know nothing of light or of cameras.
 
 pub mod detailed;
+pub mod local;
 pub mod phase;
+pub mod shape;
 
 use crate::frame::FRAME;
 use crate::gpu::{shader::MATH, source, uniform};

@@ -2,15 +2,14 @@
 
 use super::eye::{EQUIRECTANGULAR, Eye};
 use super::grid::GRID;
-use super::{HAZE, detail, near, shade};
+use super::{HAZE, detail, local, near, shade};
 use crate::environment::choice;
 use crate::environment::range::within;
-use crate::frame::{FrameUniform, VIEW_FRAME};
+use crate::frame::VIEW_FRAME;
 use crate::gpu::{
     Binding, Blend, Buffer, Command, Encoding, HostImage, Owner, Pass, Recording, Role, Texture, shader, source,
     uniform,
 };
-use crate::media::detailed::Seen;
 use crate::{Depth, Error, light};
 
 source!(DEPTH = "depth.wgsl", [super::eye::SIGHT], [CompositeUniform::wgsl]);
@@ -21,6 +20,8 @@ source!(OPEN_CLEAR = "pixel_open.wgsl", [CLEAR]);
 source!(OPEN_CLOUDY = "pixel_open.wgsl", [CLOUDY]);
 source!(NEAR_CLEAR = "pixel_near.wgsl", [CLEAR, near::LOOKUP]);
 source!(NEAR_CLOUDY = "pixel_near.wgsl", [CLOUDY, near::LOOKUP]);
+source!(LOCAL = "pixel_local.wgsl", [local::LOOKUP]);
+source!(GLOBAL = "pixel_global.wgsl", []);
 source!(GUIDES = "motion.wgsl", [DEPTH, detail::UPSAMPLE, shader::FULL_SCREEN]);
 source!(REPLACE = "composite_replace.wgsl", [PIXEL]);
 source!(STORE = "composite_store.wgsl", [REPLACE]);
@@ -100,10 +101,11 @@ impl CompositeJob {
     /// `uploaded` is what the view's buffer holds.
     pub fn record(
         &self,
-        frame: &FrameUniform,
-        clouds: Option<(&detail::Plan, &Seen)>,
+        drawing: local::Drawing,
+        clouds: Option<&detail::Plan>,
         uploaded: &mut Option<CompositeUniform>,
     ) -> Result<Recording, Error> {
+        let local::Drawing { frame, seen, effort, .. } = drawing;
         self.validate(&frame.eye)?;
         let mut recording = Recording::default();
         let inputs = self.uniform()?;
@@ -117,15 +119,16 @@ impl CompositeJob {
             Binding::Read(GRID),
             self.depth.read_as(Role::Depth),
         ];
-        if let Some((plan, seen)) = clouds {
-            plan.record(
-                &mut recording,
-                seen,
-                [Binding::Uniform(INPUTS), self.depth.read_as(Role::Depth)],
-                self.depth.samples,
-            );
-            bindings.extend(plan.result().into_iter().chain([shade::SHADE, light::shadow::FIELD]).map(Binding::Read));
-        } else if frame.near.is_used() {
+        let depth = [Binding::Uniform(INPUTS), self.depth.read_as(Role::Depth)];
+        if frame.near.from_screen != 0 {
+            near::record_from_screen(&mut recording, frame, depth, effort.shaft_steps);
+        }
+        if let Some(plan) = clouds {
+            plan.record(&mut recording, seen, depth, self.depth.samples);
+            bindings.extend(plan.result().into_iter().chain([light::shadow::FIELD]).map(Binding::Read));
+        }
+        drawing.record(&mut recording, depth, self.depth.samples);
+        if clouds.is_some() || frame.near.is_used() || !drawing.is_empty() {
             bindings.push(Binding::Read(shade::SHADE));
         }
         let variant = Some(match (frame.near.is_used(), clouds.is_some()) {
@@ -134,8 +137,14 @@ impl CompositeJob {
             (true, false) => &NEAR_CLEAR,
             (true, true) => &NEAR_CLOUDY,
         });
-        let pass =
-            |source, entry, bindings: &[Binding]| Pass { variant, ..Pass::new("composite", source, entry, bindings) };
+        let pass = |source, entry, bindings: &[Binding]| {
+            let mut pass = Pass { variant, parts: vec![&GLOBAL], ..Pass::new("composite", source, entry, bindings) };
+            if drawing.is_empty() {
+                return pass;
+            }
+            pass.bindings.push(Binding::Read(local::LOCAL_GRID));
+            drawing.with_lamps(Pass { parts: vec![&LOCAL], ..pass })
+        };
         let per_sample = self.depth.samples > 1;
         if let Some(target) = &self.target {
             bindings.push(self.color.read_as(Role::Color));

@@ -6,6 +6,7 @@ pub mod detail;
 pub mod eye;
 pub mod gameplay;
 pub mod grid;
+pub mod local;
 pub mod near;
 pub mod query;
 pub mod shade;
@@ -17,4 +18,5 @@ use crate::gpu::source;
 use crate::media;
 
 source!(SMOOTH = "smooth.wgsl", [grid::LAYOUT, media::PHASE, gameplay::RAMP]);
+source!(COARSE = "coarse.wgsl", [near::LOOKUP]);
 source!(HAZE = "haze.wgsl", [SMOOTH]);

@@ -3,7 +3,7 @@
 // The pixel's light includes the sun, moon and stars where it shows the sky.
 fn pixel_transport(sight: Sight, surface: Surface, keep: bool) -> Transport {
     let end = select(TO_SURFACE, select(TO_BACKDROP, TO_HOST_SKY, keep), surface.background);
-    var transport = sight_transport(sight, surface, end);
+    var transport = with_locals(sight_transport(sight, surface, end), sight, surface, end);
     if !surface.background {
         return hazed_surface(transport, sight, surface.distance_m, surface.raw_depth);
     }

@@ -7,7 +7,11 @@ use crate::media::detailed::{self, Seen};
 use crate::{Environment, Error};
 use glam::{DVec3, Vec3};
 
-source!(QUERY = "query.wgsl", [detailed::LAYERS, detailed::BODIES, light::DIRECT], [QueryUniform::wgsl]);
+source!(
+    QUERY = "query.wgsl",
+    [crate::media::local::volumes::VOLUMES, detailed::LAYERS, detailed::BODIES, light::DIRECT],
+    [QueryUniform::wgsl]
+);
 
 /// A question about fog, clouds and volumes, which leaves the clear air out. Positions are in the host's axes and
 /// units.
@@ -69,8 +73,12 @@ pub fn record(
     let answers = Buffer { name: "answers", owner: Owner::View, wgsl_type: "array<f32>", bytes: 4 * list.len() as u64 };
     let mut recording = Recording::default();
     recording.upload_list(asked, &list);
-    let bindings =
-        seen.bindings(&[Binding::ReadBuffer(asked), Binding::WriteBuffer(answers), Binding::Read(light::TABLES)]);
+    let bindings = seen.bindings(&[
+        Binding::ReadBuffer(asked),
+        Binding::WriteBuffer(answers),
+        Binding::Read(light::TABLES),
+        Binding::ReadBuffer(crate::local::LOCALS),
+    ]);
     recording.dispatch(Pass::new("queries", &QUERY, "main", &bindings), [count as u32, 1, 1]);
     let pending = recording.read_back(answers, move |bytes| bytemuck::pod_collect_to_vec(&bytes[..4 * count]));
     Ok((recording, pending))

@@ -76,7 +76,7 @@ impl Call<'_> {
                 Bound::Texture(self.resources(texture.owner).texture(texture).clone())
             }
             Binding::ReadHost { role, .. } => host(self.image(*role)),
-            Binding::ShadowMaps => Bound::HostLayers(self.image(Role::Depth).texture.clone()),
+            Binding::ShadowMaps(role) => Bound::HostLayers(self.image(*role).texture.clone()),
             Binding::WriteHost { .. } => host(self.image(Role::Target)),
         }
     }
@@ -100,11 +100,11 @@ impl Engine {
         let is_dispatch = |command: &Command| matches!(command, Command::Dispatch { .. });
         for commands in recording.commands.chunk_by(|a, b| share && is_dispatch(a) && is_dispatch(b)) {
             match &commands[0] {
-                Command::Upload { buffer, bytes } => {
+                Command::Upload { buffer, offset, bytes } => {
                     call.store.resources.provide(&self.device, &Binding::Uniform(*buffer));
                     let Some(size) = wgpu::BufferSize::new(bytes.len() as u64) else { continue };
                     let target = call.store.resources.buffer(buffer);
-                    self.staging.write_buffer(encoder, target, 0, size).copy_from_slice(bytes);
+                    self.staging.write_buffer(encoder, target, *offset, size).copy_from_slice(bytes);
                 }
                 Command::UploadPart { buffer, offset, bytes } => {
                     call.store.resources.provide(&self.device, &Binding::Uniform(*buffer));

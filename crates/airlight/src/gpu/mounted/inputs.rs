@@ -1,6 +1,6 @@
 //! The arguments of the frame calls. Each can grow without breaking its callers.
 
-use super::{Image, ShadowMaps};
+use super::{Image, LightShadows, ShadowMaps};
 use crate::{Background, Camera, Depth, Environment, Occluders, Output, PostSettings, Quality};
 
 /// Arguments of [`Renderer::prepare`](super::Renderer::prepare).
@@ -17,6 +17,8 @@ pub struct Prepare<'a> {
     pub quality: Quality,
     /// For shafts and shadows in air and fog.
     pub shadow_maps: Option<ShadowMaps<'a>>,
+    /// For shadows in the light of lamps.
+    pub light_shadows: Option<LightShadows<'a>>,
     /// For dark fog indoors, and for `airlight_sky_visibility` and `airlight_ambient_occlusion`.
     pub occluders: Option<Occluders<'a>>,
 }
@@ -24,7 +26,15 @@ pub struct Prepare<'a> {
 impl<'a> Prepare<'a> {
     /// A view of `size` pixels through `camera`.
     pub fn new(camera: &'a Camera, size: [u32; 2]) -> Self {
-        Self { camera, size, probe: true, quality: Quality::default(), shadow_maps: None, occluders: None }
+        Self {
+            camera,
+            size,
+            probe: true,
+            quality: Quality::default(),
+            shadow_maps: None,
+            light_shadows: None,
+            occluders: None,
+        }
     }
 
     /// Sets [`Prepare::probe`].
@@ -43,6 +53,12 @@ impl<'a> Prepare<'a> {
     #[must_use]
     pub fn with_shadow_maps(self, shadow_maps: ShadowMaps<'a>) -> Self {
         Self { shadow_maps: Some(shadow_maps), ..self }
+    }
+
+    /// Sets [`Prepare::light_shadows`].
+    #[must_use]
+    pub fn with_light_shadows(self, light_shadows: LightShadows<'a>) -> Self {
+        Self { light_shadows: Some(light_shadows), ..self }
     }
 
     /// Sets [`Prepare::occluders`].
@@ -184,6 +200,8 @@ pub struct Frame<'a> {
     pub quality: Quality,
     /// For shafts and shadows in air and fog.
     pub shadow_maps: Option<ShadowMaps<'a>>,
+    /// For shadows in the light of lamps.
+    pub light_shadows: Option<LightShadows<'a>>,
     /// For dark fog indoors.
     pub occluders: Option<Occluders<'a>>,
     /// The host's picture.
@@ -203,6 +221,7 @@ impl<'a> Frame<'a> {
             camera,
             quality: Quality::default(),
             shadow_maps: None,
+            light_shadows: None,
             occluders: None,
             composite,
             post_target: None,
@@ -226,6 +245,12 @@ impl<'a> Frame<'a> {
     #[must_use]
     pub fn with_shadow_maps(self, shadow_maps: ShadowMaps<'a>) -> Self {
         Self { shadow_maps: Some(shadow_maps), ..self }
+    }
+
+    /// Sets [`Frame::light_shadows`].
+    #[must_use]
+    pub fn with_light_shadows(self, light_shadows: LightShadows<'a>) -> Self {
+        Self { light_shadows: Some(light_shadows), ..self }
     }
 
     /// Sets [`Frame::occluders`].

@@ -19,6 +19,6 @@ pub use image::Image;
 pub use inputs::{Composite, Frame, Post, Prepare};
 pub use particles::Particles;
 pub use renderer::Renderer;
-pub use shadow_maps::ShadowMaps;
+pub use shadow_maps::{LightShadows, ShadowMaps};
 pub use state::{View, World};
 pub use timing::{PassTime, Timings};

@@ -14,7 +14,8 @@ pub struct Attachment {
 
 #[derive(Debug, PartialEq, Eq, Hash)]
 struct Key {
-    sources: [Option<usize>; 2],
+    sources: Vec<usize>,
+    authored: Option<std::sync::Arc<str>>,
     entry: &'static str,
     constants: Vec<(&'static str, u32)>,
     bindings: Vec<wgpu::BindingType>,
@@ -23,8 +24,10 @@ struct Key {
 
 impl Key {
     fn new(pass: &Pass, attachment: Option<Attachment>) -> Self {
+        let sources = [pass.source].into_iter().chain(pass.variant).chain(pass.parts.iter().copied());
         Self {
-            sources: [Some(pass.source), pass.variant].map(|source| Some(std::ptr::from_ref::<Source>(source?).addr())),
+            sources: sources.map(|source| std::ptr::from_ref::<Source>(source).addr()).collect(),
+            authored: pass.authored.clone(),
             entry: pass.entry,
             constants: pass.constants.clone(),
             bindings: pass.bindings.iter().map(binding_type).collect(),
@@ -155,7 +158,7 @@ fn binding_type(binding: &Binding) -> wgpu::BindingType {
         Binding::Read(texture) => sampled(texture.dimension, true, false),
         Binding::Write(texture) => storage(texture.dimension, texture_format(texture.format)),
         Binding::ReadHost { multisampled, .. } => sampled(Dimension::D2, false, multisampled),
-        Binding::ShadowMaps => wgpu::BindingType::Texture {
+        Binding::ShadowMaps(_) => wgpu::BindingType::Texture {
             sample_type: wgpu::TextureSampleType::Float { filterable: false },
             view_dimension: wgpu::TextureViewDimension::D2Array,
             multisampled: false,

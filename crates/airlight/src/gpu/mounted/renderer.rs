@@ -3,7 +3,7 @@
 use super::engine::{Call, Engine, linear_sampler};
 use super::pipelines::layout_entry;
 use super::timing::Timer;
-use super::{Composite, Frame, Image, Post, Prepare, ShadowMaps, Timings, View, World, wgpu};
+use super::{Composite, Frame, Image, LightShadows, Post, Prepare, ShadowMaps, Timings, View, World, wgpu};
 use crate::gpu::{Pending, Recording, Role};
 use crate::media::detailed::noise;
 use crate::post::PostJob;
@@ -32,7 +32,7 @@ impl Renderer {
             ("max_compute_invocations_per_workgroup", limits.max_compute_invocations_per_workgroup, 256),
             ("max_compute_workgroup_storage_size", limits.max_compute_workgroup_storage_size, 16_000),
             ("max_storage_textures_per_shader_stage", limits.max_storage_textures_per_shader_stage, 4),
-            ("max_storage_buffers_per_shader_stage", limits.max_storage_buffers_per_shader_stage, 4),
+            ("max_storage_buffers_per_shader_stage", limits.max_storage_buffers_per_shader_stage, 8),
             ("max_texture_dimension_3d", limits.max_texture_dimension_3d, 2048),
         ];
         if let Some((limit, has, needs)) = needs.into_iter().find(|(_, has, needs)| has < needs) {
@@ -66,19 +66,17 @@ impl Renderer {
         view: &mut View,
         prepare: &Prepare,
     ) -> Result<(), Error> {
-        let Prepare { camera, size, probe, quality, shadow_maps, occluders } = prepare;
-        let shadows = shadow_maps.as_ref().map(ShadowMaps::check).transpose()?;
-        let geometry = Geometry { shadows, occluders: occluders.as_ref() };
+        let Prepare { camera, size, probe, quality, shadow_maps, light_shadows, occluders } = prepare;
+        let geometry = Geometry {
+            shadows: shadow_maps.as_ref().map(ShadowMaps::check).transpose()?,
+            lamp_shadows: light_shadows.as_ref().map(LightShadows::check).transpose()?,
+            occluders: occluders.as_ref(),
+        };
         let recording = view.state.prepare(&world.state, camera, *size, *probe, quality, geometry)?;
-        let maps = shadow_maps.as_ref().map(|maps| Image::new(maps.texture));
-        self.run(
-            "prepare",
-            encoder,
-            &recording,
-            Some(world),
-            view,
-            maps.as_ref().map(|maps| (Role::Depth, maps)).as_slice(),
-        );
+        let key_maps = shadow_maps.as_ref().map(|maps| (Role::KeyMaps, maps.texture.clone()));
+        let lamp_maps = light_shadows.as_ref().map(|maps| (Role::LampMaps, maps.texture.clone()));
+        view.maps = key_maps.into_iter().chain(lamp_maps).collect();
+        self.run("prepare", encoder, &recording, Some(world), view, &[]);
         Ok(())
     }
 
@@ -161,7 +159,12 @@ impl Renderer {
         composite.depth.check_readable("depth")?;
         self.update(encoder, world, frame.environment, frame.time)?;
         let prepare = Prepare::new(frame.camera, composite.depth.size).with_probe(false);
-        let prepare = Prepare { shadow_maps: frame.shadow_maps.clone(), occluders: frame.occluders.clone(), ..prepare };
+        let prepare = Prepare {
+            shadow_maps: frame.shadow_maps.clone(),
+            light_shadows: frame.light_shadows.clone(),
+            occluders: frame.occluders.clone(),
+            ..prepare
+        };
         self.prepare(encoder, world, view, &prepare.with_quality(frame.quality.clone()))?;
         self.composite(encoder, world, view, composite)?;
         let Some(target) = frame.post_target.clone() else { return Ok(()) };
@@ -221,7 +224,9 @@ impl Renderer {
         images: &[(Role, &Image)],
     ) {
         let world = world.map(|world| &world.store.resources);
-        self.engine().run(encoder, recording, Call { name, store: &mut view.store, world, images });
+        let maps: Vec<_> = view.maps.iter().map(|(role, texture)| (*role, Image::new(texture))).collect();
+        let images: Vec<_> = images.iter().copied().chain(maps.iter().map(|(role, image)| (*role, image))).collect();
+        self.engine().run(encoder, recording, Call { name, store: &mut view.store, world, images: &images });
     }
 
     fn engine(&self) -> MutexGuard<'_, Engine> {

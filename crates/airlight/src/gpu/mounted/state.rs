@@ -4,7 +4,7 @@ use super::engine::Store;
 use super::{Renderer, wgpu};
 use crate::HostBindings;
 use crate::frame::{ViewState, WorldState};
-use crate::gpu::{Binding, Owner};
+use crate::gpu::{Binding, Owner, Role};
 
 /// One environment's lighting, shared by all views of it.
 #[derive(Debug)]
@@ -18,6 +18,8 @@ pub struct World {
 pub struct View {
     pub(super) state: ViewState,
     pub(super) store: Store,
+    /// The shadow maps that `prepare` was given, which `composite` reads too.
+    pub(super) maps: Vec<(Role, wgpu::Texture)>,
     sampler: wgpu::Sampler,
 }
 
@@ -52,7 +54,7 @@ impl View {
     /// A view that awaits its first `prepare`.
     pub fn new(renderer: &Renderer) -> Self {
         let store = store_with_exports(renderer, Owner::View);
-        Self { state: ViewState::default(), store, sampler: renderer.sampler.clone() }
+        Self { state: ViewState::default(), store, maps: Vec::new(), sampler: renderer.sampler.clone() }
     }
 
     /// Forgets earlier frames. Call it before `prepare` after a cut, or if an encoder that the library recorded into
@@ -61,8 +63,8 @@ impl View {
         self.state = ViewState::default();
     }
 
-    /// Whether more frames of the same scene would leave the picture as it is. Without clouds or volumes that is so at
-    /// once, and with them within 64 frames.
+    /// Whether more frames of the same scene would leave the picture as it is. Without clouds or thick volumes that is so
+    /// at once, and with them within 64 frames.
     pub fn is_settled(&self) -> bool {
         self.state.is_settled()
     }
@@ -82,7 +84,9 @@ impl View {
         let resources = |owner| if owner == Owner::World { &world.store.resources } else { &self.store.resources };
         let entry = |(index, binding)| {
             let resource = match binding {
-                Binding::Uniform(buffer) => resources(buffer.owner).buffer(&buffer).as_entire_binding(),
+                Binding::Uniform(buffer) | Binding::ReadBuffer(buffer) => {
+                    resources(buffer.owner).buffer(&buffer).as_entire_binding()
+                }
                 Binding::Read(texture) => {
                     wgpu::BindingResource::TextureView(resources(texture.owner).texture(&texture))
                 }

@@ -1,12 +1,13 @@
 //! The host's shadow maps of the sun or moon.
 
 use crate::environment::range::{COORDINATE, all_within, at_most, within};
-use crate::gpu::{Array, Buffer, Owner, source, uniform};
+use crate::gpu::{Array, Buffer, Owner, Source, source, uniform};
 use crate::{Depth, Error, Space};
 use bytemuck::Zeroable;
 use glam::{DMat4, DVec3, Mat4, UVec2, Vec2};
 
-source!(LOOKUP = "lookup.wgsl", [], [MapUniform::wgsl, MapsUniform::wgsl]);
+pub static MAP: Source = Source { text: "", imports: &[], generated: &[MapUniform::wgsl] };
+source!(LOOKUP = "lookup.wgsl", [MAP], [MapsUniform::wgsl]);
 
 pub const UNIFORM: Buffer = Buffer::of::<MapsUniform>("maps", Owner::View);
 
@@ -62,8 +63,14 @@ impl ShadowMap {
         Self { bias, ..self }
     }
 
-    fn uniform(&self, index: usize, texels: [u32; 2], space: &Space, eye: [f64; 3]) -> Result<MapUniform, Error> {
-        let key = |field| format!("shadow_maps[{index}].{field}");
+    pub(crate) fn uniform(
+        &self,
+        (list, index): (&str, usize),
+        texels: [u32; 2],
+        space: &Space,
+        eye: [f64; 3],
+    ) -> Result<MapUniform, Error> {
+        let key = |field| format!("{list}[{index}].{field}");
         all_within(key("origin"), &self.origin, COORDINATE)?;
         within(key("bias"), self.bias, -1.0..=1.0)?;
         let away = match self.depth_kind {
@@ -132,7 +139,7 @@ impl HostShadows<'_> {
         let distance_m = (f64::from(self.distance) * space.metres_per_unit).clamp(1e-3, 1e9) as f32;
         let mut uniform = MapsUniform { count: self.maps.len() as u32, distance_m, ..Zeroable::zeroed() };
         for (index, (slot, map)) in uniform.list.0.iter_mut().zip(self.maps).enumerate() {
-            *slot = map.uniform(index, self.texels, space, eye)?;
+            *slot = map.uniform(("shadow_maps", index), self.texels, space, eye)?;
         }
         Ok(uniform)
     }

@@ -1,10 +1,14 @@
-//! Bounded media, volumes and placed clouds, gathered into a few clusters that are each lit as one.
+//! Bounded media gathered into a few clusters that are each lit as one: placed clouds and volumes with grids, which are
+//! marched, and the thickest other volumes, which are drawn from their closed form.
 
 use super::atlas::Atlas;
 use super::{Optics, noise};
 use crate::environment::pose::rotation;
 use crate::gpu::uniform;
-use crate::{Cloud, CloudPart, Environment, PartShape, Space, Volume, VolumeShape};
+use crate::local::Things;
+use crate::media::local::volumes::Placed;
+use crate::media::shape::{Shaping, rows};
+use crate::{Cloud, CloudPart, Environment, PartShape, Space, VolumeShape};
 use bytemuck::Zeroable;
 use glam::{DMat3, DVec3, Vec3};
 use std::ops::Range;
@@ -18,6 +22,7 @@ uniform! {
         cube_x: [f32; 4],
         cube_y: [f32; 4],
         cube_z: [f32; 4],
+        shaping: Shaping,
         /// Noise anchors for a placed cloud.
         billows: [f32; 4],
         detail: [f32; 4],
@@ -53,6 +58,10 @@ uniform! {
         first_body: u32,
         half_size_m: Vec3,
         end_body: u32,
+        /// Those that are marched come first.
+        end_marched: u32,
+        unused: u32,
+        spare: [u32; 2],
     }
 }
 
@@ -67,11 +76,12 @@ pub struct Bounds {
 pub struct Cluster {
     pub bounds: Bounds,
     bodies: Range<u32>,
+    marched: u32,
 }
 
 #[derive(Debug, Clone, PartialEq)]
 enum Body {
-    Volume(Volume),
+    Volume(Box<Placed>),
     Cloud { cloud: Cloud, risen_m: f64 },
 }
 
@@ -80,6 +90,7 @@ pub struct Bodies {
     /// In the order of their clusters.
     bodies: Vec<Body>,
     pub clusters: Vec<Cluster>,
+    excluding_clouds: u32,
 }
 
 impl Bounds {
@@ -110,20 +121,19 @@ fn part_axes(space: &Space, part: &CloudPart) -> DMat3 {
     rotation(space, [part.yaw, part.pitch, part.roll])
 }
 
-/// The rows of `matrix * (offset - center)`.
-fn rows(matrix: DMat3, center: DVec3) -> [[f32; 4]; 3] {
-    [0, 1, 2].map(|row| matrix.row(row).extend(-matrix.row(row).dot(center)).as_vec4().into())
-}
-
 fn bulge_m(cloud: &Cloud) -> f32 {
     0.15 * cloud.billow_size * cloud.erosion
 }
 
 impl Body {
+    fn is_marched(&self) -> bool {
+        !matches!(self, Self::Volume(placed) if !placed.has_grid())
+    }
+
     /// The centre and half edges of the box that holds it.
     fn cube(&self, space: &Space) -> (DVec3, DMat3) {
         match self {
-            Self::Volume(volume) => volume.cube(space),
+            Self::Volume(placed) => (placed.center_m, placed.half_edges),
             Self::Cloud { cloud, .. } => {
                 let half_edges =
                     |part: &CloudPart| part_axes(space, part) * DMat3::from_diagonal(part.size.into()) * 0.5;
@@ -140,8 +150,16 @@ impl Body {
 }
 
 impl Bodies {
-    pub fn update(&mut self, environment: &Environment, from_s: f64, to_s: f64) {
-        let volumes = environment.volumes.iter().filter(|volume| volume.extinction > 0.0).cloned().map(Body::Volume);
+    pub fn update(&mut self, environment: &Environment, things: &Things, from_s: f64, to_s: f64) {
+        let volumes = things.volumes.placed.iter().filter(|placed| placed.has_grid() || placed.cached > 0.0);
+        let volumes = volumes.map(|placed| {
+            let mut placed = Box::new(placed.clone());
+            if !placed.has_grid() {
+                // Its light is then not cached anew whenever its wisps drift.
+                (placed.shaping.noise, placed.drift_m) = (0.0, DVec3::ZERO);
+            }
+            Body::Volume(placed)
+        });
         let risen_m = |new: &Cloud| {
             let earlier = self.bodies.iter().find_map(|body| match body {
                 Body::Cloud { cloud, risen_m }
@@ -163,12 +181,22 @@ impl Bodies {
         };
         let groups = merged(volumes.chain(clouds).map(group).collect());
 
-        *self = Self::default();
-        for (bounds, bodies) in groups {
-            let first = self.bodies.len() as u32;
+        *self = Self { excluding_clouds: things.exclusions.removing("clouds"), ..Self::default() };
+        for (bounds, mut bodies) in groups {
+            bodies.sort_by_key(|body| !body.is_marched());
+            let (first, marched) = (self.bodies.len() as u32, bodies.partition_point(Body::is_marched) as u32);
             self.bodies.extend(bodies);
-            self.clusters.push(Cluster { bounds, bodies: first..self.bodies.len() as u32 });
+            self.clusters.push(Cluster { bounds, bodies: first..self.bodies.len() as u32, marched });
         }
+    }
+
+    /// The cluster whose cache a volume uses, if it uses one.
+    pub fn cluster_of(&self, volume: &Placed) -> u32 {
+        if volume.cached == 0.0 {
+            return 0;
+        }
+        let body = self.bodies.iter().position(|body| matches!(body, Body::Volume(own) if own.index == volume.index));
+        self.clusters.partition_point(|cluster| cluster.bodies.end as usize <= body.unwrap_or(0)) as u32
     }
 
     pub fn uniforms(&self, space: &Space, eye_m: DVec3, grids: &Atlas) -> (Vec<BodyUniform>, Vec<PartUniform>) {
@@ -180,7 +208,9 @@ impl Bodies {
             let diagonal_m = 2.0 * (half_edges.abs() * DVec3::ONE).length() as f32;
             let mut finest_m = diagonal_m / 24.0;
             match body {
-                Body::Volume(volume) => {
+                Body::Volume(placed) => {
+                    let volume = &placed.settings;
+                    uniform.shaping = placed.shaping_from(space, eye_m);
                     uniform.optics = Optics::new(volume.albedo, [volume.g, volume.back_g, volume.back_weight]);
                     uniform.extinction = volume.extinction;
                     uniform.round = (volume.shape == VolumeShape::Ellipsoid).into();
@@ -200,6 +230,7 @@ impl Bodies {
                             cloud.seed,
                         )
                     };
+                    uniform.shaping.excluded_by = self.excluding_clouds;
                     uniform.optics = Optics::new(cloud.albedo, [cloud.g, cloud.back_g, cloud.back_weight]);
                     (uniform.billows, uniform.detail) =
                         (anchor(1.0, cloud.billow_size), anchor(1.3, 0.19 * cloud.billow_size));
@@ -258,6 +289,8 @@ impl Cluster {
             first_body: self.bodies.start,
             half_size_m: self.bounds.half_size().as_vec3(),
             end_body: self.bodies.end,
+            end_marched: self.bodies.start + self.marched,
+            ..Zeroable::zeroed()
         }
     }
 }

@@ -4,18 +4,6 @@ const SPHERE = 0u;
 const BOX = 1u;
 const TORUS = 2u;
 
-// Where a ray enters (x) and leaves (y) the cube from -1 to 1. It misses if x >= y.
-fn cube_interval(origin: vec3f, direction: vec3f) -> vec2f {
-    let inverse = 1.0 / select(direction, vec3f(1e-20), abs(direction) < vec3f(1e-20));
-    let enter = -origin * inverse - abs(inverse);
-    let leave = -origin * inverse + abs(inverse);
-    // Along a face the two terms cancel, so there it is the origin that decides.
-    let along = abs(direction) < vec3f(1e-12);
-    let first = select(enter, select(vec3f(NEVER), vec3f(-NEVER), abs(origin) < vec3f(1.0)), along);
-    let last = select(leave, vec3f(NEVER), along);
-    return vec2f(max(first.x, max(first.y, first.z)), min(last.x, min(last.y, last.z)));
-}
-
 fn cluster_interval(cluster: ClusterUniform, origin_m: vec3f, direction: vec3f) -> vec2f {
     return cube_interval((origin_m - cluster.center_m) / cluster.half_size_m, direction / cluster.half_size_m);
 }
@@ -25,14 +13,7 @@ fn to_cube(body: BodyUniform, vector: vec4f) -> vec3f {
 }
 
 fn body_interval(body: BodyUniform, origin_m: vec3f, direction: vec3f) -> vec2f {
-    let origin = to_cube(body, vec4f(origin_m, 1.0));
-    let step = to_cube(body, vec4f(direction, 0.0));
-    if body.round == 0u {
-        return cube_interval(origin, step);
-    }
-    let nearest_m = -dot(origin, step) / dot(step, step);
-    let nearest = origin + step * nearest_m;
-    return nearest_m + vec2f(-1.0, 1.0) * sqrt(max(1.0 - dot(nearest, nearest), 0.0) / dot(step, step));
+    return outline_interval(body.round != 0u, to_cube(body, vec4f(origin_m, 1.0)), to_cube(body, vec4f(direction, 0.0)));
 }
 
 // Signed distances after Quilez. The axes run from the shortest extent to the longest.
@@ -80,11 +61,20 @@ fn body_extinction(body: BodyUniform, offset_m: vec3f) -> f32 {
     if body.part_count > 0u {
         return body.extinction * cloud_share(body, offset_m);
     }
+    let place = to_cube(body, vec4f(offset_m, 1.0));
+    var share = shaped_share(body.shaping, body.round != 0u, place) * wisps_share(body.shaping, offset_m, 0.0);
     if body.grid_size.x > 0.0 {
-        let place = 0.5 + 0.5 * to_cube(body, vec4f(offset_m, 1.0));
-        return body.extinction * stacked_value(volume_grids, body.grid_slice, body.grid_size, place);
+        share *= stacked_value(volume_grids, body.grid_slice, body.grid_size, 0.5 + 0.5 * place);
     }
-    return body.extinction;
+    return body.extinction * share;
+}
+
+fn body_extinction_anywhere(body: BodyUniform, offset_m: vec3f) -> f32 {
+    let span = body_interval(body, offset_m, vec3f(0.0, 1.0, 0.0));
+    if span.x > 0.0 || span.y <= 0.0 {
+        return 0.0;
+    }
+    return body_extinction(body, offset_m);
 }
 
 // Optical depth along the first `length_m` of a ray, by `samples` midpoints. Edges are exact.
@@ -93,7 +83,7 @@ fn body_depth(body: BodyUniform, origin_m: vec3f, direction: vec3f, length_m: f3
     if span.x >= span.y {
         return 0.0;
     }
-    let count = select(1u, samples, body.part_count > 0u || body.grid_size.x > 0.0);
+    let count = select(1u, samples, body.part_count > 0u || body.grid_size.x > 0.0 || body.shaping.edge.x > 0.0 || body.shaping.falloff.w < 0.0);
     let step_m = (span.y - span.x) / f32(count);
     var depth = 0.0;
     for (var index = 0u; index < count; index++) {

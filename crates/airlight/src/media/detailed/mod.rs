@@ -4,12 +4,13 @@ mod atlas;
 pub mod bodies;
 pub mod layers;
 pub mod noise;
-mod optics;
+pub mod optics;
 
 pub use optics::Optics;
 
 use crate::environment::Space;
 use crate::gpu::{Array, Binding, Buffer, Owner, Recording, source, uniform};
+use crate::local::Things;
 use crate::media::Medium;
 use crate::transport::eye::SITE;
 use crate::{CloudLayer, Environment, Error, Grid};
@@ -21,8 +22,8 @@ use layers::{Drift, LayerUniform};
 
 source!(
     COMMON = "common.wgsl",
-    [SITE],
-    [Optics::wgsl, LayerUniform::wgsl, ClusterUniform::wgsl, BodyUniform::wgsl, PartUniform::wgsl, MediaUniform::wgsl],
+    [SITE, super::shape::SHAPE, optics::OPTICS],
+    [LayerUniform::wgsl, ClusterUniform::wgsl, BodyUniform::wgsl, PartUniform::wgsl, MediaUniform::wgsl],
 );
 source!(LAYERS = "layers.wgsl", [COMMON]);
 source!(MIXTURE = "mixture.wgsl", [COMMON]);
@@ -84,15 +85,22 @@ pub struct Seen {
 }
 
 impl Detailed {
-    pub fn update(&mut self, recording: &mut Recording, environment: &Environment, time_s: f64) -> Result<(), Error> {
+    /// Brings `things` up to date as well, once nothing can be refused.
+    pub fn update(
+        &mut self,
+        recording: &mut Recording,
+        (environment, things): (&Environment, &mut Things),
+        time_s: f64,
+    ) -> Result<(), Error> {
         let grids = Grid::stack("volume", environment.volume_grids())?;
         let maps = Grid::stack("cloud_layer", environment.weather_images())?;
+        things.update(environment, time_s);
         self.drifts = Drift::advance(&self.drifts, &environment.cloud_layers, self.time_s, time_s);
-        self.bodies.update(environment, self.time_s, time_s);
+        self.bodies.update(environment, things, self.time_s, time_s);
         self.time_s = time_s;
         self.grids.replace(recording, grids);
         self.maps.replace(recording, maps);
-        let needs_noise = !(self.drifts.is_empty() && environment.clouds.is_empty());
+        let needs_noise = !(self.drifts.is_empty() && environment.clouds.is_empty()) || things.volumes.has_noise();
         if self.has_noise.is_none_or(|has| needs_noise && !has) {
             self.has_noise = Some(needs_noise);
             noise::record(recording, needs_noise);
@@ -180,8 +188,15 @@ impl Seen {
         if self.media.layer_count > 2 { CloudLayer::MAX as u32 } else { self.media.layer_count }
     }
 
-    pub fn bodies(&self) -> &[BodyUniform] {
-        &self.bodies
+    /// With their indices. The others are only there to be lit and to cast shadows.
+    pub fn marched_bodies(&self) -> impl Iterator<Item = (u32, &BodyUniform)> {
+        let indices = self.media.clusters.0.iter().flat_map(|cluster| cluster.first_body..cluster.end_marched);
+        indices.map(|index| (index, &self.bodies[index as usize]))
+    }
+
+    /// Whether a march would meet anything.
+    pub fn is_marched(&self) -> bool {
+        self.media.layer_count > 0 || self.marched_bodies().next().is_some()
     }
 
     pub fn cached_layers(&self) -> impl Iterator<Item = &LayerUniform> {

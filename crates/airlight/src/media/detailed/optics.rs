@@ -4,8 +4,10 @@
 //! with a mild phase function, in which light is smooth enough to cache (the delta-Eddington split of Joseph,
 //! Wiscombe and Weinman 1976).
 
-use crate::gpu::uniform;
+use crate::gpu::{Source, uniform};
 use glam::Vec3;
+
+pub static OPTICS: Source = Source { text: "", imports: &[], generated: &[Optics::wgsl] };
 
 uniform! {
     Optics {

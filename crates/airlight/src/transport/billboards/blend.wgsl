@@ -101,7 +101,7 @@ fn blend_sprites(sight: Sight, texel: vec2u, span_m: vec2f, far: Detail) -> Blen
             }
             word = 32u * (summary - 1u) + firstTrailingBit(words);
             words &= words - 1u;
-            bits = masks[start + SUMMARY_WORDS + word];
+            bits = masks[start + SUMMARY_LENGTH + word];
         }
         let rank = 32u * word + firstTrailingBit(bits);
         bits &= bits - 1u;
@@ -154,7 +154,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         textureStore(cloud_depth_out, id.xy, vec4f(0.0));
         return;
     }
-    var span_m = vec2f(max(frame.eye.media_start_m * sight.stretch, 0.0), limit_at(id.xy));
+    var span_m = vec2f(past_exclusion(sight, max(frame.eye.media_start_m * sight.stretch, 0.0)), limit_at(id.xy));
     let course = course_of(sight);
     if span_m.y >= NEVER && meets_ground(course) {
         span_m.y = ground_distance(course);

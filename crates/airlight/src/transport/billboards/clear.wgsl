@@ -9,11 +9,11 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         atomicStore(&buckets.counts[id.x], 0u);
         atomicStore(&buckets.heads[id.x], 0u);
     }
-    let tile = id.x / SUMMARY_WORDS;
-    let summary = id.x % SUMMARY_WORDS;
+    let tile = id.x / SUMMARY_LENGTH;
+    let summary = id.x % SUMMARY_LENGTH;
     if tile < sprites.tiles.x * sprites.tiles.y {
         for (var words = atomicExchange(&masks[tile * TILE_WORDS + summary], 0u); words != 0u; words &= words - 1u) {
-            atomicStore(&masks[tile * TILE_WORDS + SUMMARY_WORDS + 32u * summary + firstTrailingBit(words)], 0u);
+            atomicStore(&masks[tile * TILE_WORDS + SUMMARY_LENGTH + 32u * summary + firstTrailingBit(words)], 0u);
         }
     }
 }

@@ -185,8 +185,8 @@ impl Lattices {
         let cells_away = (0.15 / cone.pixel_angle).min(46.0 / crowded.sqrt()).clamp(12.0, 40.0);
         let far_m = cells_away * heaps().map(|((_, layer), _)| coarsest_m(layer)).reduce(f64::min).unwrap_or(0.0);
         let layers = heaps().map(|((source, layer), eye_m)| Site::of_layer(eye, source, layer, *eye_m, far_m));
-        let crowding = (seen.bodies().len() as f64 / 4.0).max(1.0).cbrt();
-        let bodies = (0..).zip(seen.bodies());
+        let crowding = (seen.marched_bodies().count() as f64 / 4.0).max(1.0).cbrt();
+        let bodies = seen.marched_bodies();
 
         let (mut list, mut furthest_m) = (Vec::new(), 1.0_f64);
         for site in layers.chain(bodies.map(|(source, body)| Site::of_body(source, body, crowding))) {

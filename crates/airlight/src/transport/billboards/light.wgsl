@@ -99,6 +99,7 @@ fn sprite_light(sprite: Sprite, which: u32) -> vec3f {
     } else if BODIES != 0u {
         let glance = Glance(march.sight.direction, march.cosine, depth);
         light = plus(light, body_scattering(cluster_of(sprite.source), bodies[sprite.source].optics, point_m, glance), peakedness(sprite));
+        light.cached += bodies[sprite.source].shaping.emission * frame.eye.pre_exposure;
     }
     return stretch_light(march.sight, Stretch(light, 1.0, distance_m));
 }

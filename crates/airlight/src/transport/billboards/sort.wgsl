@@ -18,7 +18,7 @@ fn mark_tiles(bounds: vec4f, rank: u32, lane: u32) {
     let size = min(vec2u(saturate(bounds.zw) * scale), sprites.tiles - 1u) + 1u - low;
     for (var index = lane; index < size.x * size.y; index += 4u) {
         let start = mask_start(low + vec2u(index % size.x, index / size.x));
-        atomicOr(&masks[start + SUMMARY_WORDS + rank / 32u], 1u << (rank % 32u));
+        atomicOr(&masks[start + SUMMARY_LENGTH + rank / 32u], 1u << (rank % 32u));
         atomicOr(&masks[start + rank / 1024u], 1u << (rank / 32u % 32u));
     }
 }

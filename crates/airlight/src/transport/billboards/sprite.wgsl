@@ -59,7 +59,7 @@ fn bucket_of(distance_m: f32) -> u32 {
 
 // A tile's mask has a bit for each sprite, in order of distance, so no tile can overflow or needs a sort of its own.
 // The first words say which of the rest are not zero.
-const SUMMARY_WORDS = 32u;
+const SUMMARY_LENGTH = 32u;
 
 fn mask_start(tile: vec2u) -> u32 {
     return (tile.y * sprites.tiles.x + tile.x) * TILE_WORDS;

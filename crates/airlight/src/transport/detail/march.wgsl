@@ -27,6 +27,7 @@ fn march_between(sight: Sight, from_m: f32, limit_m: f32, footprint: vec2f, jitt
     let grounded = limit_m >= NEVER && course.path.ends_on_ground && frame.medium.planet != 0u;
     let end_m = min(select(limit_m, course.start_m + course.path.start_m + course.path.length_m, grounded), 1e10);
     var distance_m = max(select(max(frame.eye.media_start_m * sight.stretch, 0.0), course.start_m, sight.parallel), from_m);
+    distance_m = past_exclusion(sight, distance_m);
 
     var stretches: array<Stretch, STRETCHES>;
     var closed = 0u;
@@ -74,6 +75,13 @@ fn march_between(sight: Sight, from_m: f32, limit_m: f32, footprint: vec2f, jitt
         }
         if BODIES != 0u {
             length_m = min(length_m, body_stride(march, distance_m, haste));
+        }
+        if EXCLUDING != 0u && found.of_layers > 0.0 {
+            let kept = kept_share(frame.local.excluding_clouds, sight.origin, sight.direction, distance_m + vec2f(0.0, length_m));
+            found.extinction *= kept;
+            found.of_layers *= kept;
+        }
+        if BODIES != 0u {
             meet_bodies(march, distance_m, length_m, &found);
         }
         last_clear_m = distance_m;

@@ -12,9 +12,13 @@ use crate::transport::eye::{Eye, ORTHOGRAPHIC};
 use glam::{UVec2, Vec2};
 
 source!(DETAIL = "detail.wgsl", [SMOOTH], [DetailUniform::wgsl]);
-source!(LENS = "lens.wgsl", [DETAIL]);
+source!(PLACE = "place.wgsl", [super::eye::SIGHT]);
+source!(LENS = "lens.wgsl", [DETAIL, PLACE]);
 source!(UPSAMPLE = "upsample.wgsl", [LENS]);
-source!(STEPS = "steps.wgsl", [DETAIL, light::IN_LAYERS, light::IN_BODIES]);
+source!(
+    STEPS = "steps.wgsl",
+    [DETAIL, light::IN_LAYERS, light::IN_BODIES, crate::media::local::exclusions::EXCLUSIONS]
+);
 source!(STRETCHES = "stretches.wgsl", [STEPS, light::OVERCAST, shade::GROUND]);
 source!(MARCH = "march.wgsl", [STRETCHES]);
 source!(VIEW_MARCH = "view_march.wgsl", [MARCH, LENS, shade::LOOKUP]);
@@ -87,6 +91,8 @@ pub struct Plan {
     pub effort: Effort,
     /// Takes the place of the march.
     pub billboards: Option<billboards::Drawing>,
+    /// Whether exclusions cut into the march.
+    pub excluding: bool,
     parity: usize,
 }
 
@@ -131,7 +137,7 @@ impl History {
             horizon_row: (horizon.clamp(0.0, 0.999) * (size[1] / spacing) as f32) as u32,
             steadiness: f32::from(change < Change::Sudden),
         };
-        Plan { uniform, effort, billboards: None, parity: self.frames as usize % 2 }
+        Plan { uniform, effort, billboards: None, excluding: false, parity: self.frames as usize % 2 }
     }
 
     pub fn is_settled(&self) -> bool {
@@ -166,9 +172,14 @@ impl Plan {
         let lighting =
             [light::TABLES, shadow::FIELD, cache::texture(seen), layer_cache::texture(seen), super::grid::GRID];
         let lighting = lighting.map(Binding::Read);
-        pass.bindings = seen.bindings(&[&lighting[..], &[Binding::Uniform(UNIFORM)], &pass.bindings].concat());
+        pass.bindings = seen.bindings(
+            &[&lighting[..], &[Binding::Uniform(UNIFORM), Binding::ReadBuffer(crate::local::LOCALS)], &pass.bindings]
+                .concat(),
+        );
+        pass.parts.push(&crate::local::STORE);
         pass.with("LAYERS", seen.layer_slots())
-            .with("BODIES", seen.media.cluster_count > 0)
+            .with("BODIES", seen.marched_bodies().next().is_some())
+            .with("EXCLUDING", self.excluding)
             .with("STEPS", steps)
             .with("PICKS", self.effort.picks)
             .with("LIGHT_STEPS", self.effort.light_steps)

@@ -80,6 +80,12 @@ fn meet_layers(march: March, distance_m: f32, haste: f32, search: bool, found: p
     }
 }
 
+// Where a sight leaves the exclusion of all marched media that it starts in.
+fn past_exclusion(sight: Sight, from_m: f32) -> f32 {
+    let gap = next_gap((frame.local.excluding_clouds & frame.local.excluding_volumes) * EXCLUDING, sight.origin, sight.direction, from_m);
+    return select(from_m, gap.y, gap.x <= from_m);
+}
+
 // The longest step from here that neither outruns a body's detail nor passes the start of one.
 fn body_stride(march: March, distance_m: f32, haste: f32) -> f32 {
     var stride_m = NEVER;
@@ -89,7 +95,7 @@ fn body_stride(march: March, distance_m: f32, haste: f32) -> f32 {
         if bounds.x >= bounds.y || bounds.y <= distance_m {
             continue;
         }
-        for (var member = cluster.first_body; member < cluster.end_body; member++) {
+        for (var member = cluster.first_body; member < cluster.end_marched; member++) {
             let span = body_interval(bodies[member], march.sight.origin, march.sight.direction);
             let own_m = bodies[member].stride_m * haste;
             if span.x < span.y && span.y > distance_m {
@@ -111,12 +117,14 @@ fn meet_bodies(march: March, distance_m: f32, length_m: f32, found: ptr<function
         }
         var mixture = Mixture();
         var moment_m = 0.0;
-        for (var member = cluster.first_body; member < cluster.end_body; member++) {
+        for (var member = cluster.first_body; member < cluster.end_marched; member++) {
             let body = bodies[member];
             let span = clamp(body_interval(body, start_m, march.sight.direction), vec2f(0.0), vec2f(length_m));
             if span.x < span.y {
                 let along_m = mix(span.x, span.y, 0.1 + 0.8 * march.jitter);
-                let extinction = body_extinction(body, start_m + march.sight.direction * along_m) * (span.y - span.x) / length_m;
+                let kept = kept_share(body.shaping.excluded_by * EXCLUDING, start_m, march.sight.direction, span);
+                let extinction = body_extinction(body, start_m + march.sight.direction * along_m) * kept * (span.y - span.x) / length_m;
+                (*found).light.cached += body.shaping.emission * (extinction * (1.0 - body.optics.peak) * frame.eye.pre_exposure);
                 mixture = mixed_in(mixture, body.optics, extinction);
                 moment_m += extinction * along_m;
                 (*found).margins += extinction * vec2f(span.x, length_m - span.y);

@@ -3,6 +3,10 @@
 // Slice n holds the share up to bound n + 1. A point reads only slices that end before it, so that the light behind a
 // wall never counts.
 
+fn near_end_m() -> f32 {
+    return frame.near.start_m + frame.near.length_m;
+}
+
 fn near_bound_m(bound: f32) -> f32 {
     return frame.near.start_m + frame.near.even_m * (exp2(bound / frame.near.slices_per_octave) - 1.0);
 }

@@ -1,9 +1,5 @@
 // Reads the near grid.
 
-fn near_end_m() -> f32 {
-    return frame.near.start_m + frame.near.length_m;
-}
-
 // The share of the light of air and fog, up to a distance, that the host's geometry takes away.
 fn near_loss(sight: Sight, distance_m: f32) -> vec3f {
     let last = frame.near.rays - 1.0;

@@ -7,8 +7,9 @@ use super::eye::ORTHOGRAPHIC;
 use super::grid::GRID;
 use super::{detail, shade};
 use crate::frame::{FrameUniform, VIEW_FRAME};
-use crate::gpu::{Binding, Pass, Recording, shader, source, uniform};
+use crate::gpu::{Binding, Buffer, Owner, Pass, Recording, Role, Source, shader, source, uniform};
 use crate::light::host_shadows::{self, HostShadows, MapsUniform};
+use crate::light::lamps::shadows::LampShadows;
 use crate::light::shelter::{self, Occluders, Volumes, lattice::Shelter};
 use crate::light::{self, shadow};
 use crate::{Error, Space};
@@ -19,6 +20,8 @@ source!(LAYOUT = "layout.wgsl", [shade::LAYOUT], [sizes]);
 source!(LOOKUP = "lookup.wgsl", [LAYOUT, shade::LOOKUP]);
 source!(FILL = "fill.wgsl", [LAYOUT, shade::MODEL, detail::LENS, shelter::LOOKUP]);
 source!(WITH_MAPS = "with_maps.wgsl", [host_shadows::LOOKUP]);
+source!(SCREEN = "screen.wgsl", [LAYOUT, super::DEPTH, detail::LENS]);
+source!(WITH_SCREEN = "with_screen.wgsl", []);
 source!(WITHOUT_MAPS = "without_maps.wgsl", []);
 
 /// The most rays across and down, and the slices of each.
@@ -42,7 +45,9 @@ uniform! {
         even_m: f32,
         /// Slices for each doubling.
         slices_per_octave: f32,
-        unused: Vec2,
+        /// 1 if shadows come from the depth buffer, so that `composite` fills the grid.
+        from_screen: u32,
+        unused: u32,
     }
 }
 
@@ -50,6 +55,7 @@ uniform! {
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Geometry<'a> {
     pub shadows: Option<HostShadows<'a>>,
+    pub lamp_shadows: Option<LampShadows<'a>>,
     pub occluders: Option<&'a Occluders<'a>>,
 }
 
@@ -59,9 +65,21 @@ pub struct Plan {
     shelter: Option<shelter::Plan>,
 }
 
+impl Plan {
+    pub fn has_maps(&self) -> bool {
+        self.maps.is_some()
+    }
+}
+
 impl Geometry<'_> {
     /// Also gives `frame` with `near` and `shelter` filled in.
-    pub fn plan(&self, frame: &FrameUniform, space: &Space, position: [f64; 3]) -> Result<(Plan, FrameUniform), Error> {
+    pub fn plan(
+        &self,
+        frame: &FrameUniform,
+        space: &Space,
+        position: [f64; 3],
+        screen_m: Option<f32>,
+    ) -> Result<(Plan, FrameUniform), Error> {
         let mut frame = *frame;
         let maps = self.shadows.map(|shadows| shadows.uniform(space, position)).transpose()?;
         let maps = maps.filter(|maps| maps.count > 0);
@@ -69,9 +87,12 @@ impl Geometry<'_> {
         let plan = |occluders| shelter::Plan::new(occluders, space, position, frame.eye.up, light);
         let shelter = self.occluders.map(plan).transpose()?.filter(|plan| !plan.is_empty());
         frame.shelter = shelter.as_ref().map_or_else(Shelter::zeroed, |plan| plan.uniform);
-        if frame.medium.lit != 0 && (maps.is_some() || shelter.is_some()) {
+        // Parallel sights see no way to the light as a line from one eye.
+        let screen_m = screen_m.filter(|_| maps.is_none() && frame.eye.projection != ORTHOGRAPHIC);
+        if frame.medium.lit != 0 && (maps.is_some() || shelter.is_some() || screen_m.is_some()) {
             let occluders = self.occluders.filter(|_| shelter.is_some());
-            frame.near = Near::new(&frame, maps.map(|maps| maps.distance_m), occluders);
+            frame.near = Near::new(&frame, maps.map(|maps| maps.distance_m).or(screen_m), occluders);
+            frame.near.from_screen = screen_m.is_some().into();
         }
         Ok((Plan { maps, shelter }, frame))
     }
@@ -96,7 +117,7 @@ impl Near {
             length_m,
             even_m,
             slices_per_octave: (SIZE[2] + 1) as f32 / (1.0 + length_m / even_m).log2(),
-            unused: Vec2::ZERO,
+            ..Zeroable::zeroed()
         }
     }
 
@@ -125,22 +146,39 @@ impl State {
     ) {
         let Plan { maps, shelter } = plan;
         let rebuilt = shelter.is_some_and(|plan| self.volumes.update(recording, plan));
+        if let Some(maps) = &maps {
+            recording.upload(host_shadows::UNIFORM, maps);
+        }
         // There is no telling whether the host has drawn its maps again.
         let inputs = (frame.near.is_used() && maps.is_none()).then_some((*frame, edition, steps));
         let kept = std::mem::replace(&mut self.filled, inputs) == inputs && inputs.is_some() && !rebuilt && !relit;
-        if kept || !frame.near.is_used() {
+        if kept || !frame.near.is_used() || frame.near.from_screen != 0 {
             return;
         }
-        let mut bindings = vec![Binding::Uniform(VIEW_FRAME), Binding::Sampler, Binding::Write(shade::SHADE)];
-        bindings.extend([GRID, light::TABLES, shadow::FIELD].map(Binding::Read));
-        if let Some(maps) = &maps {
-            recording.upload(host_shadows::UNIFORM, maps);
-            bindings.extend([Binding::Uniform(host_shadows::UNIFORM), Binding::ShadowMaps]);
+        let bindings = [Binding::Uniform(host_shadows::UNIFORM), Binding::ShadowMaps(Role::KeyMaps)];
+        match maps {
+            Some(_) => fill(recording, frame, (&WITH_MAPS, &bindings), steps),
+            None => fill(recording, frame, (&WITHOUT_MAPS, &[]), steps),
         }
-        let variant = Some(if maps.is_some() { &WITH_MAPS } else { &WITHOUT_MAPS });
-        let pass = Pass { variant, ..Pass::new("near shade", &FILL, "main", &bindings) };
-        let pass = pass.with("SHADOW_TAPS", 2 * steps.max(1)).with("SHELTERED", frame.shelter != Shelter::zeroed());
-        let pass = pass.with("CLOUDY", frame.shadows.layered + frame.shadows.cluster_count > 0);
-        recording.dispatch(pass, (frame.near.rays.as_uvec2() / 2).extend(1).into());
     }
+}
+
+/// `depth` holds the bindings that `depth.wgsl` reads.
+pub fn record_from_screen(recording: &mut Recording, frame: &FrameUniform, depth: [Binding; 2], steps: u32) {
+    let bytes = u64::from(4 * 8 * SIZE[0] * SIZE[1]);
+    let masks = Buffer { name: "screen_shadows", owner: Owner::View, wgsl_type: "array<vec2u>", bytes };
+    let own = [Binding::Uniform(VIEW_FRAME), Binding::Sampler, Binding::Read(GRID), Binding::WriteBuffer(masks)];
+    let groups = (frame.near.rays.as_uvec2() + 3) / 4;
+    recording
+        .dispatch(Pass::new("screen shafts", &SCREEN, "main", &[&own[..], &depth].concat()), groups.extend(1).into());
+    fill(recording, frame, (&WITH_SCREEN, &[Binding::ReadBuffer(masks)]), steps);
+}
+
+fn fill(recording: &mut Recording, frame: &FrameUniform, (variant, own): (&'static Source, &[Binding]), steps: u32) {
+    let fixed = [Binding::Uniform(VIEW_FRAME), Binding::Sampler, Binding::Write(shade::SHADE)];
+    let bindings = [&fixed[..], &[GRID, light::TABLES, shadow::FIELD].map(Binding::Read), own].concat();
+    let pass = Pass { variant: Some(variant), ..Pass::new("near shade", &FILL, "main", &bindings) };
+    let pass = pass.with("SHADOW_TAPS", 2 * steps.max(1)).with("SHELTERED", frame.shelter != Shelter::zeroed());
+    let pass = pass.with("CLOUDY", frame.shadows.layered + frame.shadows.cluster_count > 0);
+    recording.dispatch(pass, (frame.near.rays.as_uvec2() / 2).extend(1).into());
 }

@@ -1,0 +1,156 @@
+// Fills the local grid. A workgroup takes a tile's rays, a few slices at a time, with a thread for each slice of each.
+//
+// Volumes are laid over the other media by parts, as the march lays clouds over the air: a slice adds its own light,
+// dimmed by what lies before it, and keeps that foreground's light in the share that it hides.
+
+const RAYS = TILE_RAYS * TILE_RAYS;
+const BATCH = 16u;
+
+// Of each slice. Optical depths of volumes: true, reduced, and the sharp part without and with noise.
+var<workgroup> volume_depths: array<array<vec4f, RAYS>, BATCH>;
+var<workgroup> smooth_depths: array<array<f32, RAYS>, BATCH>;
+// The volumes' light and their openness; lamplight in other media, and the marched ones' part of its luminance.
+var<workgroup> volume_light: array<array<vec4f, RAYS>, BATCH>;
+var<workgroup> other_light: array<array<vec4f, RAYS>, BATCH>;
+// What volumes scatter straight on, for each ray: the backdrop, blurred.
+var<workgroup> backdrops: array<vec3f, RAYS>;
+
+fn ray_reach_m(ray: vec2u) -> f32 {
+    var furthest_m = 0.0;
+    for (var tap = 0u; tap < 4u; tap++) {
+        let gap = max(ray + vec2u(tap & 1u, tap >> 1u), vec2u(1u)) - 1u;
+        furthest_m = max(furthest_m, local_reach[gap.y * u32(frame.local.rays.x) + gap.x]);
+    }
+    return furthest_m;
+}
+
+fn backdrop_of(sight: Sight, found: Detail) -> vec3f {
+    if has_clouds() {
+        return blurred_backdrop(sight) * found.transmittance + found.light;
+    }
+    let clear = backdrop(sight);
+    return clear.light + clear.transmittance * frame.night.glow;
+}
+
+fn store_local(slab: u32, texel: vec3u, value: vec4f) {
+    textureStore(local_grid_out, texel + vec3u(slab * LOCAL_WIDTH, 0u, 0u), min(made_finite(value), vec4f(HALF_MAX)));
+}
+
+@compute @workgroup_size(TILE_RAYS, TILE_RAYS, BATCH)
+fn main(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) local: vec3u) {
+    let ray = local.y * TILE_RAYS + local.x;
+    let tile = group.y * (u32(frame.local.rays.x) / TILE_RAYS) + group.x;
+    let sight = steady_sight(vec2f(id.xy) / (frame.local.rays - 1.0));
+    let reach_m = ray_reach_m(id.xy);
+    let first_m = first_distance_m(sight);
+    let found = coarse_detail(sight);
+    let excluding_fog = frame.local.excluding_fog * EXCLUDING;
+    if WITH_VOLUMES != 0u && local.z == 0u {
+        backdrops[ray] = backdrop_of(sight, found);
+    }
+
+    // Sums over the batches so far.
+    var past_depths = vec4f(0.0);
+    var past_smooth = 0.0;
+    var past_volume_light = vec4f(0.0);
+    var past_other_light = vec4f(0.0);
+    for (var first = 0u; first < LOCAL_SLICES; first += BATCH) {
+        let slice = first + local.z;
+        // Slice 0 is the way to the grid's start, which holds no volume and no lamplight.
+        let span = max(vec2f(select(local_bound_m(f32(slice) - 1.0), first_m, slice == 0u), local_bound_m(f32(slice))), vec2f(first_m));
+        // Pixels interpolate toward one slice past their surface.
+        let is_seen = local_bound_m(f32(slice) - 2.0) < reach_m && span.x < span.y;
+        var gathered = Gathered();
+        var optics = Optics();
+        var smooth_part = Murk();
+        if WITH_VOLUMES != 0u && is_seen && slice > 0u {
+            gathered = gather_volumes(vec2u(bin_start(VOLUME_BINS, tile), bin_start(VOLUME_BINS, FIRST_SLICE_BIN + slice)), sight, span);
+            optics = optics_of(gathered.mixture);
+        }
+        // Lamplight stops at the surface, so that none comes from behind a wall. Its slice is then drawn out again.
+        let lit = vec2f(span.x, clamp(reach_m, mix(span.x, span.y, 0.05), span.y));
+        let length_m = max(span.y - span.x, 1e-12);
+        if WITH_LAMPS != 0u && is_seen {
+            smooth_part = murk_plus(Murk(), smooth_murk(sight.origin + sight.direction * span.x, sight.direction, length_m), kept_share(excluding_fog, sight.origin, sight.direction, lit));
+        }
+        let own = vec4f(gathered.mixture.amount * vec2f(1.0, 1.0 - optics.peak), gathered.sharp);
+        volume_depths[local.z][ray] = own;
+        smooth_depths[local.z][ray] = smooth_part.amount;
+        workgroupBarrier();
+        var before = past_depths;
+        var smooth_before = past_smooth;
+        for (var other = 0u; other < BATCH; other++) {
+            let counts = f32(other < local.z);
+            if WITH_VOLUMES != 0u {
+                before += counts * volume_depths[other][ray];
+                past_depths += volume_depths[other][ray];
+            }
+            if WITH_LAMPS != 0u {
+                smooth_before += counts * smooth_depths[other][ray];
+                past_smooth += smooth_depths[other][ray];
+            }
+        }
+
+        var in_volumes = vec4f(0.0);
+        let fall = exp(-before.y) * own.y * decay_mean(own.y);
+        if WITH_VOLUMES != 0u && own.x > 0.0 && before.y < 12.0 {
+            let filled = gathered.span_m / own.x;
+            let seen_share = 0.5 * decay_mean(0.3 * own.y);
+            let distance_m = mix(filled.x, filled.y, seen_share);
+            let daylight = daylight_in(gathered, optics, sight, filled, distance_m, before.x + own.x * seen_share);
+            let foreground = without_excluded_fog(coarse_transport(sight, distance_m, found), sight, distance_m, excluding_fog);
+            in_volumes = fall * vec4f(daylight.light * foreground.transmittance + foreground.light, daylight.openness);
+        }
+
+        var in_others = vec4f(0.0);
+        var extinction = 0.0;
+        var marched = vec2f(1.0);
+        if WITH_LAMPS != 0u {
+            marched = vec2f(detail_transmittance(found, span.x), detail_transmittance(found, span.y));
+        }
+        if WITH_LAMPS != 0u && is_seen {
+            var marched_part = Murk();
+            if DETAILED != 0u && marched.y < marched.x {
+                marched_part = murk_plus(Murk(), marched_murk(sight.origin, sight.direction, span), log(max(marched.x, 1e-4) / max(marched.y, 1e-4)));
+            }
+            let volume_part = optics_murk(own.x, optics);
+            let murk = murk_plus(murk_plus(smooth_part, marched_part, 1.0), volume_part, 1.0);
+            extinction = murk.amount / length_m;
+            let through = exp(-before.x - smooth_before) * marched.x;
+            if slice > 0u && span.x < reach_m && murk.amount > 0.0 && through > 1e-7 {
+                let bins = vec2u(bin_start(LAMP_BINS, tile), bin_start(LAMP_BINS, FIRST_SLICE_BIN + slice));
+                let light = lamplight_in(bins, sight, lit, extinction, murk_albedo(murk), murk_g(murk)) * (through / (lit.y - lit.x));
+                in_volumes += vec4f(light * volume_part.scattered, 0.0);
+                in_others = vec4f(light * (smooth_part.scattered + marched_part.scattered), luminance(light * marched_part.scattered));
+            }
+        }
+        volume_light[local.z][ray] = in_volumes;
+        other_light[local.z][ray] = in_others;
+        workgroupBarrier();
+        in_volumes = past_volume_light;
+        in_others = past_other_light;
+        for (var other = 0u; other < BATCH; other++) {
+            let counts = f32(other <= local.z);
+            if WITH_VOLUMES != 0u {
+                in_volumes += counts * volume_light[other][ray];
+                past_volume_light += volume_light[other][ray];
+            }
+            if WITH_LAMPS != 0u {
+                in_others += counts * other_light[other][ray];
+                past_other_light += other_light[other][ray];
+            }
+        }
+
+        let texel = vec3u(id.xy, slice);
+        let depths = before + own;
+        if WITH_VOLUMES != 0u {
+            let opacity = depths.xy * vec2f(decay_mean(depths.x), decay_mean(depths.y));
+            let light = in_volumes.rgb + backdrops[ray] * ((opacity.x - opacity.y) * in_volumes.a / max(opacity.y, 1e-30));
+            let weight = LOCAL_GAIN * max(opacity.x, min(1e3 * opacity.x, 0.004));
+            store_local(VOLUME_SLAB, texel, vec4f(light / max(opacity.x, 1e-30), 1.0) * weight);
+        }
+        store_local(LAMP_SLAB, texel, vec4f(LOCAL_GAIN * in_others.rgb, max(depths.x - depths.w, 0.0)));
+        let marched_share = in_others.a / max(luminance(in_others.rgb), 1e-30);
+        store_local(MEDIUM_SLAB, texel, vec4f(MEDIUM_GAIN * extinction, (depths.w + 1e-3) / (depths.z + 1e-3), marched_share, 1.0 - marched.y));
+    }
+}
