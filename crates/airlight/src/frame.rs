@@ -11,6 +11,7 @@ use crate::light::{diffuse, lamps, probe};
 use crate::local::{Lists, Local, Things};
 use crate::media::detailed::{Detailed, Seen};
 use crate::media::{Medium, MediumUniform};
+use crate::particles::{self, ParticlesJob};
 use crate::post::{Exposure, PostJob};
 use crate::quality::Effort;
 use crate::transport::billboards::Billboards;
@@ -117,6 +118,7 @@ pub struct ViewState {
     billboards: Billboards,
     near: near::State,
     composite: Option<CompositeUniform>,
+    particles: particles::State,
     exposure: Exposure,
 }
 
@@ -259,6 +261,14 @@ impl ViewState {
 
     pub fn guide(&self, job: &CompositeJob, guide: Guide, target: &HostImage) -> Result<Recording, Error> {
         job.record_guide(guide, target, self.prepared("composite")?.plan.as_ref())
+    }
+
+    pub fn particles(&mut self, state: &WorldState, job: &ParticlesJob) -> Result<particles::Recordings, Error> {
+        let world = state.current.as_ref().ok_or(Error::OutOfOrder { call: "particles", first: "update" })?;
+        let Prepared { frame, position, time_s, .. } =
+            self.current.as_ref().ok_or(Error::OutOfOrder { call: "particles", first: "prepare" })?;
+        let scene = particles::Scene { environment: &world.environment, time_s: *time_s, frame, position: *position };
+        self.particles.record(job, &scene, &mut self.composite)
     }
 
     pub fn query(&self, state: &WorldState, queries: &[Query]) -> Result<(Recording, Pending<Vec<f32>>), Error> {

@@ -15,10 +15,18 @@ source!(
     TRANSPORT = "transport.wgsl",
     [transport::HAZE, local::LOOKUP, lamps::UNAUTHORED, lamps::shadows::WITHOUT_MAPS]
 );
+source!(SOFT = "soft.wgsl", []);
 
 /// WGSL for `fn airlight_pack_depth(depth: f32, far: f32) -> vec4f`, which packs linear depth for
 /// [`Depth::Packed`](crate::Depth::Packed). It needs no bindings.
 pub const PACK_DEPTH_WGSL: &str = include_str!("pack_depth.wgsl");
+
+/// WGSL for a host's own soft particles. It needs no bindings.
+///
+/// - `airlight_soft_fade(scene, particle, near, thickness)`: what to multiply alpha by, from linear depths.
+/// - `airlight_linear_depth(depth, clip_from_view)`: linear depth from the depth buffer's.
+/// - `airlight_unpack_depth(texel, far)`: linear depth from [`Depth::Packed`](crate::Depth::Packed).
+pub const SOFT_PARTICLE_WGSL: &str = include_str!("soft.wgsl");
 
 /// Where the library's data sits among a host's bindings, and which functions the host wants.
 ///

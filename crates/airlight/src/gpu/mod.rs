@@ -29,6 +29,8 @@ pub enum Format {
     Bytes,
     /// Only for uploads: compute cannot write it.
     HalfRed,
+    /// As `Half`, but drawn into.
+    Drawn,
 }
 
 /// One of the library's textures. Shaders read it as `name` and write it as `name_out`.
@@ -147,6 +149,9 @@ pub enum Blend {
     Multiply,
     Add,
     Replace,
+    /// Premultiplied. The first leaves the target's alpha alone.
+    Over,
+    Cover,
 }
 
 #[derive(Debug, Clone)]
@@ -185,6 +190,13 @@ pub enum Command {
     /// Full-viewport triangles into the host's target, in one render pass.
     Draw {
         draws: Vec<(Pass, Blend)>,
+    },
+    /// Six vertices of the entry point `corner` for each quad. They go into the host's target, or into a cleared layer.
+    DrawQuads {
+        pass: Pass,
+        blend: Blend,
+        count: u32,
+        layer: Option<Texture>,
     },
 }
 

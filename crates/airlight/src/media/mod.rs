@@ -4,6 +4,7 @@ pub mod detailed;
 pub mod local;
 pub mod phase;
 pub mod shape;
+pub mod veil;
 
 use crate::frame::FRAME;
 use crate::gpu::{shader::MATH, source, uniform};
@@ -136,7 +137,9 @@ impl Medium {
             fog_g: fog.g.into(),
             multiple_scattering: environment.sky.multiple_scattering,
         };
+        medium.add_veil(environment);
         if !medium.planet && medium.lit {
+            let Layer { log_density, falloff } = medium.fog;
             let [deepest, thinnest] = COLUMN_DEPTHS;
             medium.fog.log_density = (deepest * falloff).ln();
             medium.floor_m = (log_density - medium.fog.log_density) / falloff;

@@ -28,7 +28,7 @@ source!(STORE = "composite_store.wgsl", [REPLACE]);
 source!(DRAW = "composite_draw.wgsl", [REPLACE, shader::FULL_SCREEN]);
 source!(BLEND = "composite_blend.wgsl", [PIXEL, shader::FULL_SCREEN]);
 
-const INPUTS: Buffer = Buffer::of::<CompositeUniform>("inputs", Owner::View);
+pub const INPUTS: Buffer = Buffer::of::<CompositeUniform>("inputs", Owner::View);
 
 choice! {
     /// What becomes of pixels where the host drew nothing.
@@ -181,7 +181,7 @@ impl CompositeJob {
         Ok(recording)
     }
 
-    fn validate(&self, eye: &Eye) -> Result<(), Error> {
+    pub fn validate(&self, eye: &Eye) -> Result<(), Error> {
         let size = eye.size.as_uvec2().to_array();
         for (role, image) in [("color", Some(self.color)), ("depth", Some(self.depth)), ("target", self.target)] {
             let Some(image) = image else { continue };
@@ -211,7 +211,7 @@ impl CompositeJob {
         }
     }
 
-    fn uniform(&self) -> Result<CompositeUniform, Error> {
+    pub fn uniform(&self) -> Result<CompositeUniform, Error> {
         if let Depth::Packed { far } | Depth::Logarithmic { far } = self.depth_kind {
             within("depth.far", far, 1e-6..=1e20)?;
         }

@@ -4,7 +4,7 @@ use super::pipelines::{Attachment, Pipelines};
 use super::resources::Resources;
 use super::timing::Timer;
 use super::{Image, transfer, wgpu};
-use crate::gpu::{Binding, Blend, Command, Owner, Pass, Recording, Role};
+use crate::gpu::{Binding, Blend, Command, Owner, Pass, Recording, Role, Texture};
 use std::collections::HashMap;
 
 const STAGING_CHUNK_BYTES: u64 = 16 << 10;
@@ -128,7 +128,10 @@ impl Engine {
                     transfer::read_back(&self.device, encoder, call.store.resources.buffer(buffer), delivery.clone());
                 }
                 Command::Dispatch { pass, .. } => self.dispatch(encoder, pass.name, commands, &mut call),
-                Command::Draw { draws } => self.draw(encoder, draws, &mut call),
+                Command::Draw { draws } => self.draw(encoder, draws, None, None, &mut call),
+                Command::DrawQuads { pass, blend, count, layer } => {
+                    self.draw(encoder, &[(pass.clone(), *blend)], Some(*count), *layer, &mut call);
+                }
             }
         }
         self.staging.finish_and_recall_on_submit(encoder);
@@ -161,10 +164,22 @@ impl Engine {
         }
     }
 
-    fn draw(&mut self, encoder: &mut wgpu::CommandEncoder, draws: &[(Pass, Blend)], call: &mut Call) {
+    fn draw(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        draws: &[(Pass, Blend)],
+        quads: Option<u32>,
+        layer: Option<Texture>,
+        call: &mut Call,
+    ) {
         let name = draws[0].0.name;
         let queries = self.timer.as_mut().and_then(|timer| timer.reserve(call.name, name));
-        let target = call.image(Role::Target);
+        let layer = layer.map(|layer| {
+            call.store.resources.provide(&self.device, &Binding::Read(layer));
+            call.store.resources.texture(&layer).texture().clone()
+        });
+        let target = layer.as_ref().map_or_else(|| call.image(Role::Target).clone(), Image::new);
+        let load = if layer.is_some() { wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT) } else { wgpu::LoadOp::Load };
         let (format, samples) = (target.texture.format(), target.texture.sample_count());
         let mut render = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             label: Some(name),
@@ -172,7 +187,7 @@ impl Engine {
                 view: &target.view(),
                 depth_slice: None,
                 resolve_target: None,
-                ops: wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store },
+                ops: wgpu::Operations { load, store: wgpu::StoreOp::Store },
             })],
             timestamp_writes: queries.as_ref().map(|(query_set, first)| wgpu::RenderPassTimestampWrites {
                 query_set,
@@ -183,12 +198,15 @@ impl Engine {
         });
         let ([x, y], [width, height]) = (target.origin, target.size);
         render.set_scissor_rect(x, y, width, height);
+        if quads.is_some() {
+            render.set_viewport(x as f32, y as f32, width as f32, height as f32, 0.0, 1.0);
+        }
         for (pass, blend) in draws {
-            let attachment = Attachment { format, samples, blend: *blend };
+            let attachment = Attachment { format, samples, blend: *blend, quads: quads.is_some() };
             let (pipeline, layout) = self.pipelines.render(&self.device, pass, attachment).clone();
             render.set_pipeline(&pipeline);
             render.set_bind_group(0, &self.bind_group(pass, layout, call), &[]);
-            render.draw(0..3, 0..1);
+            render.draw(0..quads.map_or(3, |count| 6 * count), 0..1);
         }
     }
 

@@ -1,8 +1,8 @@
 //! The host's textures, and the checks that turn a would-be validation failure into a typed error.
 
 use super::wgpu::{self, TextureFormat as Format, TextureFormatFeatureFlags as Flags, TextureUsages as Usages};
-use crate::Error;
 use crate::gpu::{Encoding, HostImage};
+use crate::{Depth, Error};
 
 /// A rectangle of one layer of a host's 2D texture. `&Texture` converts to the whole of its first layer.
 #[derive(Debug, Clone)]
@@ -73,6 +73,14 @@ impl<'a> Image<'a> {
             return Err(Error::texture(role, "cannot be read", "create it with TextureUsages::TEXTURE_BINDING"));
         }
         Ok(image)
+    }
+
+    pub(super) fn check_holds(&self, depth_kind: Depth) -> Result<(), Error> {
+        let format = self.texture.format();
+        if matches!(depth_kind, Depth::Packed { .. }) && !matches!(format, Format::Rgba8Unorm | Format::Bgra8Unorm) {
+            return Err(Error::texture("depth", format!("is {format:?}"), "packed depth needs Rgba8Unorm"));
+        }
+        Ok(())
     }
 
     /// Checks that it can be written while `inputs` are read.

@@ -1,6 +1,8 @@
 //! The frame call that draws particles, and its arguments.
 
 use super::{Composite, Image, Renderer, ShadowMaps, View, World, wgpu};
+use crate::gpu::Role;
+use crate::particles::{ParticlesJob, Recordings};
 use crate::{Depth, Error, Output};
 
 /// Arguments of [`Renderer::particles`].
@@ -53,6 +55,23 @@ impl<'a> Particles<'a> {
     pub fn with_shadow_maps(self, shadow_maps: ShadowMaps<'a>) -> Self {
         Self { shadow_maps: Some(shadow_maps), ..self }
     }
+
+    fn job(&self, features: wgpu::Features) -> Result<ParticlesJob<'a>, Error> {
+        let Self { depth_kind, coverage, output, .. } = *self;
+        let color = self.color.check_writable("color", &[&self.depth])?;
+        let blendable = self.color.check_blendable(&self.depth, features).is_ok();
+        if !blendable {
+            self.color.check_readable("color")?;
+            if color.samples > 1 {
+                let problem = "has several samples, and cannot be blended into";
+                return Err(Error::texture("color", problem, "use Rgba16Float, or resolve it first"));
+            }
+        }
+        self.depth.check_holds(depth_kind)?;
+        let depth = self.depth.check_readable("depth")?;
+        let shadows = self.shadow_maps.as_ref().map(ShadowMaps::check).transpose()?;
+        Ok(ParticlesJob { color, blendable, depth, depth_kind, coverage, output, shadows })
+    }
 }
 
 impl Renderer {
@@ -60,12 +79,21 @@ impl Renderer {
     /// the environment has none of them.
     pub fn particles(
         &self,
-        _encoder: &mut wgpu::CommandEncoder,
-        _world: &World,
-        _view: &mut View,
+        encoder: &mut wgpu::CommandEncoder,
+        world: &World,
+        view: &mut View,
         particles: &Particles,
     ) -> Result<(), Error> {
-        particles.color.check_writable("color", &[&particles.depth])?;
-        particles.depth.check_readable("depth").map(drop)
+        let Particles { color, depth, shadow_maps, .. } = particles;
+        let Recordings { place, draw } = view.state.particles(&world.state, &particles.job(self.device.features())?)?;
+        if place.commands.is_empty() {
+            return Ok(());
+        }
+        let maps = shadow_maps.as_ref().map(|maps| Image::new(maps.texture));
+        let maps = maps.as_ref().map(|maps| (Role::Depth, maps));
+        self.run("particles", encoder, &place, Some(world), view, maps.as_slice());
+        let images = [(Role::Color, color), (Role::Depth, depth), (Role::Target, color)];
+        self.run("particles", encoder, &draw, Some(world), view, &images);
+        Ok(())
     }
 }

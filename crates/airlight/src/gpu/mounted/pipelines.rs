@@ -10,6 +10,8 @@ pub struct Attachment {
     pub format: wgpu::TextureFormat,
     pub samples: u32,
     pub blend: Blend,
+    /// Whether the pass places its own vertices, or covers the viewport.
+    pub quads: bool,
 }
 
 #[derive(Debug, PartialEq, Eq, Hash)]
@@ -69,13 +71,17 @@ impl Pipelines {
         attachment: Attachment,
     ) -> &(wgpu::RenderPipeline, wgpu::BindGroupLayout) {
         self.render.entry(Key::new(pass, Some(attachment.clone()))).or_insert_with(|| {
-            let (module, bindings, layout) = compile(device, pass, wgpu::ShaderStages::FRAGMENT);
+            let (vertex, stages) = match attachment.quads {
+                true => ("corner", wgpu::ShaderStages::VERTEX_FRAGMENT),
+                false => ("cover", wgpu::ShaderStages::FRAGMENT),
+            };
+            let (module, bindings, layout) = compile(device, pass, stages);
             let pipeline = device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
                 label: Some(pass.name),
                 layout: Some(&layout),
                 vertex: wgpu::VertexState {
                     module: &module,
-                    entry_point: Some("cover"),
+                    entry_point: Some(vertex),
                     compilation_options: Default::default(),
                     buffers: &[],
                 },
@@ -97,12 +103,17 @@ impl Pipelines {
 }
 
 fn color_target(attachment: &Attachment) -> wgpu::ColorTargetState {
-    use wgpu::BlendFactor::{One, Src, Zero};
+    use wgpu::BlendFactor::{One, OneMinusSrcAlpha, Src, Zero};
     let (src_factor, dst_factor) = match attachment.blend {
         Blend::Replace => return attachment.format.into(),
         Blend::ReplaceColor => (One, Zero),
         Blend::Multiply => (Zero, Src),
         Blend::Add => (One, One),
+        Blend::Over => (One, OneMinusSrcAlpha),
+        Blend::Cover => {
+            let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+            return wgpu::ColorTargetState { blend, ..attachment.format.into() };
+        }
     };
     let color = wgpu::BlendComponent { src_factor, dst_factor, operation: wgpu::BlendOperation::Add };
     let blend = Some(wgpu::BlendState { color, alpha: wgpu::BlendComponent::REPLACE });

@@ -3,19 +3,20 @@
 use super::engine::{Call, Engine, linear_sampler};
 use super::pipelines::layout_entry;
 use super::timing::Timer;
-use super::{Composite, Frame, Image, LightShadows, Post, Prepare, ShadowMaps, Timings, View, World, wgpu};
+use super::{Composite, Frame, Image, LightShadows, Particles, Post, Prepare, ShadowMaps, Timings, View, World, wgpu};
 use crate::gpu::{Pending, Recording, Role};
 use crate::media::detailed::noise;
 use crate::post::PostJob;
 use crate::transport::near::Geometry;
 use crate::transport::{CompositeJob, Guide};
-use crate::{Depth, Environment, Error, HostBindings, Noise, Query};
+use crate::{Environment, Error, HostBindings, Noise, Query};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// The pipelines for one device, compiled on first use. One renderer serves any number of worlds and views.
 ///
 /// A frame is [`update`](Self::update) once, then for each view [`prepare`](Self::prepare), the host's opaque pass,
-/// [`composite`](Self::composite), the host's transparents, and optionally [`post`](Self::post).
+/// [`composite`](Self::composite), the host's transparents, [`particles`](Self::particles), and
+/// optionally [`post`](Self::post).
 /// [`render`](Self::render) does it all in one call. Every encoder must be submitted, in the order of the calls.
 #[derive(Debug)]
 pub struct Renderer {
@@ -145,7 +146,7 @@ impl Renderer {
         Ok(())
     }
 
-    /// Calls `update`, `prepare`, `composite` and, if the frame has a target for it, `post`. It suits a host that
+    /// Calls `update`, `prepare`, `composite`, `particles` and, if the frame has a target for it, `post`. It suits a host that
     /// does not use the exported WGSL, and leaves the sky probe out. If one call is refused, those before it stay
     /// recorded.
     pub fn render(
@@ -167,6 +168,10 @@ impl Renderer {
         };
         self.prepare(encoder, world, view, &prepare.with_quality(frame.quality.clone()))?;
         self.composite(encoder, world, view, composite)?;
+        if frame.environment.has_particles() {
+            let particles = Particles { shadow_maps: frame.shadow_maps.clone(), ..Particles::after(composite) };
+            self.particles(encoder, world, view, &particles)?;
+        }
         let Some(target) = frame.post_target.clone() else { return Ok(()) };
         let source = composite.target.as_ref().unwrap_or(&composite.color).clone();
         let post = Post::new(source, target).with_settings(frame.post_settings.clone());
@@ -194,11 +199,7 @@ impl Renderer {
 
     fn composite_job(&self, composite: &Composite) -> Result<CompositeJob, Error> {
         let Composite { color, depth, depth_kind, background, coverage, output, .. } = composite;
-        let format = depth.texture.format();
-        let bytes = matches!(format, wgpu::TextureFormat::Rgba8Unorm | wgpu::TextureFormat::Bgra8Unorm);
-        if matches!(depth_kind, Depth::Packed { .. }) && !bytes {
-            return Err(Error::texture("depth", format!("is {format:?}"), "packed depth needs Rgba8Unorm"));
-        }
+        depth.check_holds(*depth_kind)?;
         let (color, target) = match &composite.target {
             Some(target) => (color.check_readable("color")?, Some(target.check_writable("target", &[color, depth])?)),
             None => (color.check_blendable(depth, self.device.features())?, None),
@@ -214,7 +215,7 @@ impl Renderer {
         })
     }
 
-    fn run(
+    pub(super) fn run(
         &self,
         name: &'static str,
         encoder: &mut wgpu::CommandEncoder,

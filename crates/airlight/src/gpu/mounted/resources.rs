@@ -55,7 +55,7 @@ impl Resources {
 
 pub fn texture_format(format: Format) -> wgpu::TextureFormat {
     match format {
-        Format::Half => wgpu::TextureFormat::Rgba16Float,
+        Format::Half | Format::Drawn => wgpu::TextureFormat::Rgba16Float,
         Format::Bytes => wgpu::TextureFormat::Rgba8Unorm,
         Format::HalfRed => wgpu::TextureFormat::R16Float,
     }
@@ -79,10 +79,10 @@ fn create_buffer(device: &wgpu::Device, buffer: &Buffer) -> wgpu::Buffer {
 
 fn create_texture(device: &wgpu::Device, texture: &Texture) -> wgpu::TextureView {
     let [width, height, depth_or_array_layers] = texture.size;
-    let written = if texture.format == Format::HalfRed {
-        wgpu::TextureUsages::COPY_DST
-    } else {
-        wgpu::TextureUsages::STORAGE_BINDING
+    let written = match texture.format {
+        Format::HalfRed => wgpu::TextureUsages::COPY_DST,
+        Format::Drawn => wgpu::TextureUsages::RENDER_ATTACHMENT,
+        _ => wgpu::TextureUsages::STORAGE_BINDING,
     };
     let descriptor = wgpu::TextureDescriptor {
         label: Some(texture.id),

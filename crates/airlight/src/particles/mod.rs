@@ -1,0 +1,214 @@
+//! Smoke, mist, rain, snow and lightning: things too small or too sharp for any grid.
+//!
+//! Every particle is a function of time and seed. The CPU places those of emitters and bolts in double precision and
+//! sorts them, and compute places rain. Compute then lights and fogs each through the functions that hosts get, and
+//! one draw blends them all. Blending by tiles in compute, as billboards do, would make every pixel search tens of
+//! thousands of streaks for the few that touch it.
+
+pub mod fall;
+pub mod lightning;
+pub mod merge;
+mod order;
+pub mod puffs;
+mod random;
+mod scene;
+
+pub use scene::Scene;
+
+use crate::frame::VIEW_FRAME;
+use crate::gpu::{
+    Binding, Blend, Buffer, Command, Dimension, Format, HostImage, Owner, Pass, Recording, Role, Source, Texture,
+    Uniform, source, uniform,
+};
+use crate::light::host_shadows::{self, HostShadows};
+use crate::media::{self, detailed::noise};
+use crate::transport::{self, CompositeJob, CompositeUniform, detail, eye};
+use crate::{Background, Depth, Environment, Error, HostBindings, Output, export};
+use order::Cast;
+
+source!(QUAD = "quad.wgsl", [eye::SIGHT], [Batch::wgsl]);
+source!(LIGHT = "light.wgsl", [export::LIGHT, export::TRANSPORT, media::PHASE]);
+source!(WITH_MAPS = "with_maps.wgsl", [host_shadows::LOOKUP]);
+source!(WITHOUT_MAPS = "without_maps.wgsl", []);
+source!(STREAK = "streak.wgsl", [QUAD, detail::LENS]);
+source!(BILLOWS_FILL = "billows.wgsl", [noise::FIELDS]);
+source!(CORNERS = "corners.wgsl", [QUAD]);
+source!(DRAW = "draw.wgsl", [CORNERS, puffs::SHAPE, transport::DEPTH, export::SOFT]);
+
+const BATCH: Buffer = Buffer::of::<Batch>("batch", Owner::View);
+const SHOWER: Buffer = Buffer::of::<fall::Shower>("shower", Owner::View);
+const BILLOWS: Texture =
+    Texture { format: Format::Bytes, ..Texture::new("billows", Owner::View, Dimension::D3, [64; 3]) };
+/// Of `Quad` in `quad.wgsl`.
+pub const QUAD_BYTES: u64 = 176;
+const GROUP: u32 = 64;
+
+uniform! {
+    Batch {
+        /// Of the viewport, in what is drawn into.
+        origin: [u32; 2],
+        puff_count: u32,
+        segment_count: u32,
+        /// The projection's depth at the near plane.
+        near_depth: f32,
+        unused: f32,
+        spare: [u32; 2],
+    }
+}
+
+impl Environment {
+    pub(crate) fn has_particles(&self) -> bool {
+        !self.emitters.is_empty() || self.precipitation.is_some() || !self.lightning.is_empty()
+    }
+}
+
+#[derive(Debug)]
+pub struct ParticlesJob<'a> {
+    pub color: HostImage,
+    pub blendable: bool,
+    pub depth: HostImage,
+    pub depth_kind: Depth,
+    pub coverage: bool,
+    pub output: Output,
+    pub shadows: Option<HostShadows<'a>>,
+}
+
+/// The two halves of the call. The first reads the host's shadow maps, and the second its colour and depth.
+#[derive(Debug, Default)]
+pub struct Recordings {
+    pub place: Recording,
+    pub draw: Recording,
+}
+
+/// What a view keeps for particles.
+#[derive(Debug, Default)]
+pub struct State {
+    has_billows: bool,
+    /// How many puffs, segments and quads the buffers hold. They never shrink, so that frames allocate nothing.
+    room: [usize; 3],
+}
+
+impl State {
+    /// `inputs` is what the view's buffer for reading depth holds.
+    pub fn record(
+        &mut self,
+        job: &ParticlesJob,
+        scene: &Scene,
+        inputs: &mut Option<CompositeUniform>,
+    ) -> Result<Recordings, Error> {
+        let eye = &scene.frame.eye;
+        let reader = job.depth_reader(eye.size.as_uvec2().to_array())?;
+        reader.validate(eye)?;
+        let maps = job.shadows.map(|shadows| shadows.uniform(&scene.environment.space, scene.position)).transpose()?;
+        let depth_inputs = reader.uniform()?;
+        let cast = Cast::new(scene);
+        let Recordings { mut place, mut draw } = Recordings::default();
+        if cast.slots == 0 {
+            return Ok(Recordings { place, draw });
+        }
+        for (room, count) in self.room.iter_mut().zip([cast.puffs.len(), cast.segments.len(), cast.slots as usize]) {
+            *room = count.next_power_of_two().min(count.next_multiple_of(8192)).max(*room);
+        }
+        let batch = Batch {
+            origin: if job.blendable { job.color.origin } else { [0; 2] },
+            puff_count: cast.puffs.len() as u32,
+            segment_count: cast.segments.len() as u32,
+            near_depth: eye.is_reversed().into(),
+            ..bytemuck::Zeroable::zeroed()
+        };
+        place.upload(BATCH, &batch);
+        if !cast.puffs.is_empty() && !std::mem::replace(&mut self.has_billows, true) {
+            let fill = Pass::new("particle noise", &BILLOWS_FILL, "main", &[Binding::Write(BILLOWS)]);
+            place.dispatch(fill, BILLOWS.size.map(|texels| texels / 4));
+        }
+        let maps = maps.filter(|maps| maps.count > 0);
+        maps.inspect(|maps| place.upload(host_shadows::UNIFORM, maps));
+        self.place(&mut place, &cast, maps.is_some());
+        if inputs.replace(depth_inputs) != Some(depth_inputs) {
+            draw.upload(transport::INPUTS, &depth_inputs);
+        }
+        self.draw(&mut draw, job, cast.slots);
+        Ok(Recordings { place, draw })
+    }
+
+    fn quads(&self) -> Buffer {
+        Buffer { name: "quads", owner: Owner::View, wgsl_type: "array<Quad>", bytes: QUAD_BYTES * self.room[2] as u64 }
+    }
+
+    fn place(&self, recording: &mut Recording, cast: &Cast, has_maps: bool) {
+        let shared = HostBindings::new(0, 0).with_reflection(false).bindings().into_iter().map(|(_, binding)| binding);
+        let shared: Vec<_> = shared.chain([Binding::Uniform(BATCH), Binding::WriteBuffer(self.quads())]).collect();
+        let unlit =
+            |name, source: &'static Source, own| Pass::new(name, source, "main", &[&shared[..], &[own]].concat());
+        let lit = |name, source, own| {
+            let mut pass = unlit(name, source, own);
+            pass.variant = Some(if has_maps { &WITH_MAPS } else { &WITHOUT_MAPS });
+            pass.bindings
+                .extend([Binding::Uniform(host_shadows::UNIFORM), Binding::ShadowMaps].iter().filter(|_| has_maps));
+            pass
+        };
+        let groups = |count: usize| [(count as u32).div_ceil(GROUP), 1, 1];
+        if !cast.puffs.is_empty() {
+            let list = upload_padded(recording, ["puffs", "array<Puff>"], &cast.puffs, self.room[0]);
+            recording.dispatch(lit("smoke and mist", &puffs::PLACE, list), groups(cast.puffs.len()));
+        }
+        if !cast.segments.is_empty() {
+            let list = upload_padded(recording, ["segments", "array<Segment>"], &cast.segments, self.room[1]);
+            recording.dispatch(unlit("lightning", &lightning::PLACE, list), groups(cast.segments.len()));
+        }
+        if let Some(shower) = &cast.shower {
+            recording.upload(SHOWER, shower);
+            let most = shower.shells.0.iter().map(|shell| shell.count).max().unwrap_or(0);
+            let pass = lit("rain and snow", &fall::PLACE, Binding::Uniform(SHOWER));
+            recording.dispatch(pass, [most.div_ceil(GROUP), fall::SHELLS as u32, 1]);
+        }
+    }
+
+    fn draw(&self, recording: &mut Recording, job: &ParticlesJob, count: u32) {
+        let billows = if self.has_billows { BILLOWS } else { Texture { size: [1; 3], ..BILLOWS } };
+        let mut bindings = [VIEW_FRAME, transport::INPUTS, BATCH].map(Binding::Uniform).to_vec();
+        bindings.extend([Binding::ReadBuffer(self.quads()), Binding::TilingSampler, Binding::Read(billows)]);
+        bindings.push(job.depth.read_as(Role::Depth));
+        let entry = if job.color.samples > 1 { "draw_sample" } else { "draw" };
+        let pass = Pass::new("particles", &DRAW, entry, &bindings).with("DEPTH_SAMPLES", job.depth.samples);
+        let layer = (!job.blendable).then(|| merge::layer(&job.color));
+        let blend = if job.coverage || layer.is_some() { Blend::Cover } else { Blend::Over };
+        recording.commands.push(Command::DrawQuads { pass, blend, count, layer });
+        if layer.is_some() {
+            merge::record(recording, &job.color, job.coverage);
+        }
+    }
+}
+
+/// Uploads are always as large as the buffer, so that the same staging memory serves every frame.
+fn upload_padded<T: Uniform>(
+    recording: &mut Recording,
+    [name, wgsl_type]: [&'static str; 2],
+    items: &[T],
+    room: usize,
+) -> Binding {
+    let mut padded = items.to_vec();
+    padded.resize(room, T::zeroed());
+    let buffer = Buffer::list(name, wgsl_type, Owner::View, &padded);
+    recording.upload_list(buffer, &padded);
+    Binding::ReadBuffer(buffer)
+}
+
+impl ParticlesJob<'_> {
+    /// The composite that would read the same depth, whose checks and uniform serve here too.
+    fn depth_reader(&self, size: [u32; 2]) -> Result<CompositeJob, Error> {
+        let Self { color, depth, depth_kind, coverage, output, .. } = *self;
+        for (role, image) in [("color", color), ("depth", depth)] {
+            if image.size != size {
+                let problem = format!("has a viewport of {:?}, but the view was prepared for {size:?}", image.size);
+                return Err(Error::texture(role, problem, "give every image the size given to `prepare`"));
+            }
+        }
+        if color.samples > 1 && color.samples != depth.samples {
+            let problem = format!("has {} samples, but the color has {}", depth.samples, color.samples);
+            return Err(Error::texture("depth", problem, "give both the same sample count"));
+        }
+        let background = Background::default();
+        Ok(CompositeJob { color: depth, depth, target: Some(color), depth_kind, background, coverage, output })
+    }
+}
