@@ -23,7 +23,13 @@ fn validated(wgsl: &str) -> naga::Module {
 
 /// The WGSL of every pass of a frame, on each way of writing the target.
 fn all_shaders() -> BTreeSet<String> {
-    let environment = Environment { fog: Some(Fog::default()), ..Environment::default() };
+    let environment = Environment {
+        fog: Some(Fog::default()),
+        emitters: vec![Default::default()],
+        precipitation: Some(Default::default()),
+        lightning: vec![Default::default()],
+        ..Environment::default()
+    };
     let cloudy =
         Environment { cloud_layers: vec![Default::default()], clouds: vec![Default::default()], ..environment.clone() };
     let shader = crate::LightShader::new("fn tint(position: vec3f, time: f32) -> vec3f { return position; }").ok();
@@ -73,13 +79,17 @@ fn shaders_for((environment, level): (&Environment, QualityLevel), clip_from_vie
             let job = job(color, target);
             recordings.push(view.composite(&job).unwrap());
             recordings.push(view.guide(&job, Guide::Motion, &plain).unwrap());
+            let (blendable, depth, color) = (target.is_none(), color, target.unwrap_or(color));
+            let job = ParticlesJob { color, blendable, depth, depth_kind, coverage: false, output, shadows: None };
+            let particles::Recordings { place, draw } = view.particles(&world, &job).unwrap();
+            recordings.extend([place, draw]);
             let settings = &PostSettings::default();
-            let job = PostJob { source: color, target: target.unwrap_or(plain), settings, coverage: false };
+            let job = PostJob { source: depth, target: target.unwrap_or(plain), settings, coverage: false };
             recordings.push(view.post(&job).unwrap());
         }
     }
     let shaders = |command| match command {
-        Command::Dispatch { pass, .. } => vec![pass.wgsl()],
+        Command::Dispatch { pass, .. } | Command::DrawQuads { pass, .. } => vec![pass.wgsl()],
         Command::Draw { draws } => draws.iter().map(|(pass, _)| pass.wgsl()).collect(),
         _ => Vec::new(),
     };
@@ -123,6 +133,13 @@ fn every_shader_validates_and_agrees_with_rust_on_layouts() {
         billboards::RingUniform::layout(),
         billboards::Lattice::layout(),
         query::QueryUniform::layout(),
+        particles::Batch::layout(),
+        particles::puffs::Puff::layout(),
+        particles::fall::FallShell::layout(),
+        particles::fall::Shower::layout(),
+        particles::lightning::Segment::layout(),
+        particles::merge::Band::layout(),
+        particles::Quad::layout(),
         detailed::Optics::layout(),
         detailed::MediaUniform::layout(),
         detailed::layers::LayerUniform::layout(),

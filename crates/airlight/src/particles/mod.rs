@@ -17,8 +17,8 @@ pub use scene::Scene;
 
 use crate::frame::VIEW_FRAME;
 use crate::gpu::{
-    Binding, Blend, Buffer, Command, Dimension, Format, HostImage, Owner, Pass, Recording, Role, Source, Texture,
-    Uniform, source, uniform,
+    Array, Binding, Blend, Buffer, Command, Dimension, Format, HostImage, Owner, Pass, Recording, Role, Source,
+    Texture, Uniform, source, uniform,
 };
 use crate::light::host_shadows::{self, HostShadows};
 use crate::media::{self, detailed::noise};
@@ -26,7 +26,7 @@ use crate::transport::{self, CompositeJob, CompositeUniform, detail, eye};
 use crate::{Background, Depth, Environment, Error, HostBindings, Output, export};
 use order::Cast;
 
-source!(QUAD = "quad.wgsl", [eye::SIGHT], [Batch::wgsl]);
+source!(QUAD = "quad.wgsl", [eye::SIGHT], [Batch::wgsl, Quad::wgsl]);
 source!(LIGHT = "light.wgsl", [export::LIGHT, export::TRANSPORT, media::PHASE]);
 source!(WITH_MAPS = "with_maps.wgsl", [host_shadows::LOOKUP]);
 source!(WITHOUT_MAPS = "without_maps.wgsl", []);
@@ -39,8 +39,6 @@ const BATCH: Buffer = Buffer::of::<Batch>("batch", Owner::View);
 const SHOWER: Buffer = Buffer::of::<fall::Shower>("shower", Owner::View);
 const BILLOWS: Texture =
     Texture { format: Format::Bytes, ..Texture::new("billows", Owner::View, Dimension::D3, [64; 3]) };
-/// Of `Quad` in `quad.wgsl`.
-pub const QUAD_BYTES: u64 = 176;
 const GROUP: u32 = 64;
 
 uniform! {
@@ -53,6 +51,29 @@ uniform! {
         near_depth: f32,
         unused: f32,
         spare: [u32; 2],
+    }
+}
+
+uniform! {
+    /// What the placing passes leave for the draw: one for each particle, the furthest first.
+    Quad {
+        /// A puff's bounds in clip space, or a streak's two ends in pixels.
+        outline: [f32; 4],
+        /// The kind. Then a puff's opacity, thickness in metres and softness, or a streak's deviation in pixels and the
+        /// distances of its ends in metres.
+        form: [f32; 4],
+        /// Only puffs have the next five. Centre and radius; up and half height.
+        center: [f32; 4],
+        up: [f32; 4],
+        /// Its place in the noise, and how deeply that cuts.
+        noise: [f32; 4],
+        /// Toward its light, as long as that is one-sided; and its bulk.
+        toward: [f32; 4],
+        /// From its left lights to its right ones.
+        side: [f32; 4],
+        /// A puff's fogged radiance at four points, with in alpha the share of that which it scatters itself. A streak
+        /// has one: its premultiplied colour, summed over all pixels.
+        light: Array<[f32; 4], 4>,
     }
 }
 
@@ -132,7 +153,8 @@ impl State {
     }
 
     fn quads(&self) -> Buffer {
-        Buffer { name: "quads", owner: Owner::View, wgsl_type: "array<Quad>", bytes: QUAD_BYTES * self.room[2] as u64 }
+        let bytes = (size_of::<Quad>() * self.room[2]) as u64;
+        Buffer { name: "quads", owner: Owner::View, wgsl_type: "array<Quad>", bytes }
     }
 
     fn place(&self, recording: &mut Recording, cast: &Cast, has_maps: bool) {
@@ -150,16 +172,16 @@ impl State {
         let groups = |count: usize| [(count as u32).div_ceil(GROUP), 1, 1];
         if !cast.puffs.is_empty() {
             let list = upload_padded(recording, ["puffs", "array<Puff>"], &cast.puffs, self.room[0]);
-            recording.dispatch(lit("smoke and mist", &puffs::PLACE, list), groups(cast.puffs.len()));
+            recording.dispatch(lit("particle puffs", &puffs::PLACE, list), groups(cast.puffs.len()));
         }
         if !cast.segments.is_empty() {
             let list = upload_padded(recording, ["segments", "array<Segment>"], &cast.segments, self.room[1]);
-            recording.dispatch(unlit("lightning", &lightning::PLACE, list), groups(cast.segments.len()));
+            recording.dispatch(unlit("particle bolts", &lightning::PLACE, list), groups(cast.segments.len()));
         }
         if let Some(shower) = &cast.shower {
             recording.upload(SHOWER, shower);
             let most = shower.shells.0.iter().map(|shell| shell.count).max().unwrap_or(0);
-            let pass = lit("rain and snow", &fall::PLACE, Binding::Uniform(SHOWER));
+            let pass = lit("particle drops", &fall::PLACE, Binding::Uniform(SHOWER));
             recording.dispatch(pass, [most.div_ceil(GROUP), fall::SHELLS as u32, 1]);
         }
     }

@@ -17,6 +17,7 @@ mod harness;
 mod layer_light;
 mod lights;
 mod occlusion;
+mod particles;
 mod post;
 mod properties;
 mod queries;

@@ -14,9 +14,9 @@ source!(PLACE = "place.wgsl", [super::STREAK, super::LIGHT, ROOFS, shader::RANDO
 
 pub const SHELLS: usize = 4;
 const RADII_M: [f64; SHELLS] = [2.5, 6.0, 15.0, 36.0];
-pub const MOST_PER_SHELL: [u32; SHELLS] = [2048, 8192, 24_576, 32_768];
+pub const MOST_PER_SHELL: [u32; SHELLS] = [4096, 12_288, 24_576, 24_576];
 /// A particle of each shell stands for this many times the area of one in the last.
-const AREA_GROWTH: f64 = 1.7;
+const AREA_GROWTH: f64 = 2.0;
 /// The area hidden per metre from which all particles are in use. Below it they grow both fewer and smaller.
 const FULL_CROSS_SECTION: f64 = 2e-3;
 /// A particle starts anew after this long, so a change of wind moves none of them far. Of drops, then flakes.

@@ -40,9 +40,9 @@ pub fn record(recording: &mut Recording, color: &HostImage, coverage: bool) {
         recording.upload(BAND, &Band { origin, size, first_row, coverage: coverage.into(), unused: [0; 2] });
         let inputs = [Binding::Read(layer(color)), color.read_as(Role::Color)];
         let bindings = [&[Binding::Uniform(BAND), Binding::WriteBuffer(merged)], &inputs[..]].concat();
-        let over = Pass::new("merge particles", &OVER, "main", &bindings);
+        let over = Pass::new("particle merge", &OVER, "main", &bindings);
         recording.dispatch(over, [width.div_ceil(16), size[1].div_ceil(8), 1]);
-        let back = Pass::new("merge particles", &DRAW, "draw", &[Binding::Uniform(BAND), Binding::ReadBuffer(merged)]);
+        let back = Pass::new("particle merge", &DRAW, "draw", &[Binding::Uniform(BAND), Binding::ReadBuffer(merged)]);
         recording.fill(&HostImage { origin, size, ..*color }, &STORE, back);
     }
 }

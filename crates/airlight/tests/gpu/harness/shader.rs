@@ -1,7 +1,7 @@
 //! A host's compute shader that calls the exported WGSL.
 
 use airlight::wgpu30::{Prepare, Renderer, View};
-use airlight::{HostBindings, PACK_DEPTH_WGSL};
+use airlight::{HostBindings, PACK_DEPTH_WGSL, SOFT_PARTICLE_WGSL};
 use glam::Vec3;
 use wgpu30 as wgpu;
 
@@ -22,7 +22,7 @@ const HOST_NAMES: &str = "
 pub fn evaluate(shot: &Shot, bindings: &HostBindings, expression: &str, inputs: &[[Vec3; 2]]) -> Vec<Vec3> {
     let group = bindings.group;
     let wgsl = format!(
-        "{} {PACK_DEPTH_WGSL} {HOST_NAMES}
+        "{} {PACK_DEPTH_WGSL} {SOFT_PARTICLE_WGSL} {HOST_NAMES}
         @group({group}) @binding(0) var<storage, read_write> values: array<vec4f>;
         @group({group}) @binding(1) var host_sampler: sampler;
         @compute @workgroup_size(1) fn main(@builtin(global_invocation_id) id: vec3u) {{
