@@ -18,7 +18,7 @@ fn billow_at(in: Fragment, place: vec3f) -> f32 {
     let upright = in.up.xyz * dot(place, in.up.xyz) * (sqrt(in.up.w / in.center.w) - 1.0);
     let texel = textureSampleLevel(billows, tiling, in.noise.xyz + NOISE_SCALE * (place + upright), 0.0);
     // Young smoke has round heads, and all else is wispy.
-    return mix(texel.g, texel.a, saturate(2.0 * in.form.w - 1.1));
+    return mix(0.5, mix(texel.g, texel.a, saturate(2.0 * in.form.w - 1.1)), in.side.w);
 }
 
 fn shade_puff(in: Fragment, sight: Sight) -> Shaded {

@@ -69,7 +69,7 @@ uniform! {
         noise: [f32; 4],
         /// Toward its light, as long as that is one-sided; and its bulk.
         toward: [f32; 4],
-        /// From its left lights to its right ones.
+        /// From its left lights to its right ones; and its detail.
         side: [f32; 4],
         /// A puff's fogged radiance at four points, with in alpha the share of that which it scatters itself. A streak
         /// has one: its premultiplied colour, summed over all pixels.

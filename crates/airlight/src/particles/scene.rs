@@ -64,6 +64,13 @@ impl Scene<'_> {
         if self.has_eye() { offset_m.length() } else { offset_m.dot(self.frame.eye.forward) }
     }
 
+    /// The height of a pixel there.
+    pub fn pixel_m(&self, offset_m: DVec3) -> f64 {
+        let eye = &self.frame.eye;
+        let parallel_m = 2.0 * eye.upward.length() / eye.size.y;
+        if self.has_eye() { offset_m.length() * f64::from(eye.pixel_angle) } else { parallel_m.into() }
+    }
+
     pub fn has_eye(&self) -> bool {
         matches!(self.frame.eye.projection, PERSPECTIVE | EQUIRECTANGULAR)
     }

@@ -13,6 +13,11 @@ use glam::Vec3;
 source!(SHAPE = "shape.wgsl", [super::QUAD]);
 source!(PLACE = "place.wgsl", [SHAPE, super::LIGHT], [Puff::wgsl]);
 
+/// A smaller puff would flicker between pixels, so it is drawn this large and fainter.
+const LEAST_RADIUS_PX: f64 = 1.5;
+/// Billows show in full from this radius on.
+const DETAILED_RADIUS_PX: f64 = 10.0;
+
 uniform! {
     Puff {
         center_m: Vec3,
@@ -36,6 +41,10 @@ uniform! {
         /// From 0 if light passes through it to 1 if it has a lit side and a dark one.
         bulk: f32,
         slot: u32,
+        /// The share of the noise's contrast that its pixels can show.
+        detail: f32,
+        unused: f32,
+        spare: [u32; 2],
     }
 }
 
@@ -55,17 +64,21 @@ fn of_emitter(scene: &Scene, emitter: &Emitter) -> impl Iterator<Item = Puff> {
         let age = life.age;
         let state = course.state(life);
         let (center_m, up) = (floor_m + axes * state.place_m, axes.z_axis);
-        let body = Spheroid { center_m, up, radius_m: state.radius_m, half_height_m: state.half_height_m };
+        let pixel_m = scene.pixel_m(center_m);
+        let [radius_m, half_height_m] =
+            [state.radius_m, state.half_height_m].map(|half_m| half_m.max(LEAST_RADIUS_PX * pixel_m));
+        let diluted = state.radius_m * state.half_height_m / (radius_m * half_height_m);
+        let body = Spheroid { center_m, up, radius_m, half_height_m };
         let bounds = scene.bounds(&body)?;
         // All sights pass through a particle's middle when the eye does, which would pinch it to a point.
         let apart = if scene.has_eye() { smooth_step((body.radii_to_eye() - 0.3) / 0.7) } else { 1.0 };
-        let opacity = flow.opacity * (state.presence * apart) as f32;
+        let opacity = flow.opacity * (state.presence * apart * diluted) as f32;
         let is_smoke = emitter.kind == EmitterKind::Smoke;
         (opacity > 0.0).then(|| Puff {
             center_m: center_m.as_vec3(),
-            radius_m: state.radius_m as f32,
+            radius_m: radius_m as f32,
             up: up.as_vec3(),
-            half_height_m: state.half_height_m as f32,
+            half_height_m: half_height_m as f32,
             bounds,
             albedo: flow.albedo.into(),
             opacity,
@@ -76,7 +89,8 @@ fn of_emitter(scene: &Scene, emitter: &Emitter) -> impl Iterator<Item = Puff> {
             thickness_m: emitter.thickness.unwrap_or(0.0),
             softness: if is_smoke { 0.45 + 0.55 * age as f32 } else { 1.0 },
             bulk: if is_smoke { 0.8 - 0.5 * age as f32 } else { 0.15 },
-            slot: 0,
+            detail: smooth_step(state.radius_m / (DETAILED_RADIUS_PX * pixel_m)) as f32,
+            ..bytemuck::Zeroable::zeroed()
         })
     })
 }

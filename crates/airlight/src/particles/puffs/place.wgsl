@@ -27,5 +27,5 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     quads[puff.slot].up = up;
     quads[puff.slot].noise = vec4f(puff.noise_place, puff.noise);
     quads[puff.slot].toward = made_finite(vec4f(toward.xyz / toward.w, puff.bulk));
-    quads[puff.slot].side = vec4f(side, 0.0);
+    quads[puff.slot].side = vec4f(side, puff.detail);
 }

@@ -4,7 +4,7 @@ use airlight::{Environment, Lightning, Volume};
 use glam::Vec3;
 
 use super::{EYE, alone, northward};
-use crate::harness::{Shot, assert_at_most, misty_day};
+use crate::harness::{Shot, assert_at_most, misty_day, perspective};
 
 fn struck(mut environment: Environment) -> Shot {
     let mut lightning = Lightning::new([0.0, EYE - 500.0, -2000.0], 0.0);
@@ -22,11 +22,13 @@ fn the_channel_gives_its_candela_at_any_resolution_and_branches_add_to_it() {
     let branched = struck(alone([]));
     let mut bare = branched.clone();
     bare.environment.lightning[0].branching = 0.0;
+    let mut far = bare.environment.clone();
+    far.lightning[0].position[2] = -40e3;
     // Irradiance on the film, over the area of the picture one metre from the eye.
-    let expected = 1e9 / 128_000.0 / 2000f32.powi(2) / (2.0 * 25f32.to_radians().tan()).powi(2);
+    let expected = 1e9 / 128_000.0 / 40e3f32.powi(2) / (2.0 * 1.5f32.to_radians().tan()).powi(2);
     for side in [24, 96] {
-        let found = northward(&bare.environment, 50.0, side).render().mean().y;
-        assert_at_most((found / expected - 1.0).abs(), 0.2, "error of a bolt's light");
+        let found = northward(&far, 3.0, side).render().mean().y;
+        assert_at_most((found / expected - 1.0).abs(), 0.05, "error of a bolt's light");
     }
     let lit = |shot: &Shot| shot.render().colors().filter(|(.., color)| color.y > expected).count();
     assert!(lit(&branched) > lit(&bare) * 5 / 4, "{} and {}", lit(&branched), lit(&bare));
@@ -40,7 +42,7 @@ fn a_flash_flickers_with_its_strokes_and_repeats_at_its_interval() {
     assert_eq!((light[0], peaks, light[25]), (0.0, 3, 0.0), "{light:?}");
 
     let lightning = &mut shot.environment.lightning[0];
-    (lightning.interval, lightning.spread) = (Some(1.0), 300.0);
+    (lightning.interval, lightning.spread, lightning.candela) = (Some(1.0), 300.0, 1e11);
     let lit = (0..25).filter(|fifth| light_at(&shot, 1000.1 + 0.2 * f64::from(*fifth)) > 0.0).count();
     assert_eq!(lit, 10, "five flashes of 0.4 s");
 }
@@ -62,6 +64,7 @@ fn geometry_and_cloud_hide_a_bolt() {
 #[test]
 fn a_flash_is_finite_with_the_eye_in_it_and_leaves_nothing_one_frame_after_it_ends() {
     let mut shot = northward(&struck(misty_day(20.0)).environment, 90.0, 12);
+    shot.camera = perspective(EYE, 0.0, 80.0, 90.0);
     let lightning = &mut shot.environment.lightning[0];
     (lightning.position, lightning.candela) = (shot.camera.position, 1e11);
     let before = Shot { time_s: -0.1, ..shot.clone() }.render();

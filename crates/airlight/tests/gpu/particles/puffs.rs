@@ -117,8 +117,8 @@ fn a_particle_is_fogged_as_a_surface_at_its_distance_is() {
     let emission = [20.0, 10.0, 5.0];
     let mut ball = glowing(900.0, emission);
     ball.opacity = Some(1.0);
-    let radiance = northward(&alone([ball.clone()]), 1.0, 1).render().mean();
-    let mut shot = northward(&misty_day(20.0), 1.0, 1);
+    let radiance = northward(&alone([ball.clone()]), 0.1, 1).render().mean();
+    let mut shot = northward(&misty_day(20.0), 0.1, 1);
     let wall = shot.clone().with_depth(|_, _| 900.0).with_color(|_, _| radiance.extend(1.0)).render().mean();
     shot.environment.emitters.push(ball);
     assert!((wall - radiance).length() > 0.2 * radiance.length(), "the fog does not show");
@@ -198,6 +198,16 @@ fn smoke_is_the_same_far_from_the_origin_in_centimetres_with_z_up() {
         shot.transmittance()
     });
     assert_at_most(away.worst_difference(&home), 1.0 / 255.0, "difference in opacity");
+}
+
+#[test]
+fn a_particle_smaller_than_a_pixel_hides_as_much_wherever_it_lies() {
+    let large = hidden(&northward(&alone([ball(100.0, 0.5)]), 10.0, 128));
+    for east in [0.0, 0.3, 0.7, 1.1] {
+        let mut ball = ball(100.0, 0.5);
+        ball.position[0] = east;
+        assert_at_most((hidden(&northward(&alone([ball]), 10.0, 8)) / large - 1.0).abs(), 0.1, "error of a speck");
+    }
 }
 
 #[test]
