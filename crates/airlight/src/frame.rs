@@ -263,7 +263,7 @@ impl ViewState {
         job.record_guide(guide, target, self.prepared("composite")?.plan.as_ref())
     }
 
-    pub fn particles(&mut self, state: &WorldState, job: &ParticlesJob) -> Result<particles::Recordings, Error> {
+    pub fn particles(&mut self, state: &WorldState, job: &ParticlesJob) -> Result<Recording, Error> {
         let world = state.current.as_ref().ok_or(Error::OutOfOrder { call: "particles", first: "update" })?;
         let Prepared { frame, position, time_s, .. } =
             self.current.as_ref().ok_or(Error::OutOfOrder { call: "particles", first: "prepare" })?;

@@ -78,6 +78,7 @@ fn particle_color(in: Fragment, first: u32, count: u32) -> vec4f {
     var shaded: Shaded;
     if in.form.x == PUFF {
         shaded = shade_puff(in, sight);
+        shaded.color *= f32(!is_cut_away(sight.origin + sight.direction * shaded.distance_m));
     } else {
         shaded = shade_streak(in, vec2f(pixel) + 0.5);
     }

@@ -4,7 +4,7 @@ struct Matter {
     g: f32,
     // The share of its light that has been scattered so often that it has no direction left.
     bulk: f32,
-    // Shadows are averaged this far to the sides, and up and down.
+    // Shadows and lamps are averaged this far to the sides, and up and down.
     blur_m: vec2f,
 }
 
@@ -40,6 +40,14 @@ fn light_on_particle(offset_m: vec3f, matter: Matter) -> Lit {
         let light = frame.lights[index];
         let shadow = select(open.x, open.y, index == frame.shadows.key);
         lit = with_beam(lit, matter, ahead, light.direction, light.irradiance * shadowed_transmittance(index, offset_m) * shadow);
+    }
+    let position = offset_m / frame.eye.metres_per_unit;
+    for (var lamp = airlight_next_light(position, 0u); lamp != airlight_no_light; lamp = airlight_next_light(position, lamp + 1u)) {
+        // The point stands for its surroundings, so it must not flare up as it passes a lamp.
+        let apart_m = locals.lamps[lamp].offset_m - offset_m;
+        let spread = dot(apart_m, apart_m) / (dot(apart_m, apart_m) + matter.blur_m.x * matter.blur_m.x);
+        let irradiance = airlight_light_irradiance(lamp, position) * (spread * locals.lamps[lamp].fog_gain);
+        lit = with_beam(lit, matter, ahead, airlight_light_direction(lamp, position), irradiance);
     }
     return lit;
 }

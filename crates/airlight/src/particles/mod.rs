@@ -30,10 +30,12 @@ source!(QUAD = "quad.wgsl", [eye::SIGHT], [Batch::wgsl, Quad::wgsl]);
 source!(LIGHT = "light.wgsl", [export::LIGHT, export::TRANSPORT, media::PHASE]);
 source!(WITH_MAPS = "with_maps.wgsl", [host_shadows::LOOKUP]);
 source!(WITHOUT_MAPS = "without_maps.wgsl", []);
-source!(STREAK = "streak.wgsl", [QUAD, detail::LENS]);
+source!(STREAK = "streak.wgsl", [QUAD, detail::PLACE]);
 source!(BILLOWS_FILL = "billows.wgsl", [noise::FIELDS]);
 source!(CORNERS = "corners.wgsl", [QUAD]);
 source!(DRAW = "draw.wgsl", [CORNERS, puffs::SHAPE, transport::DEPTH, export::SOFT]);
+source!(WITH_EXCLUSIONS = "with_exclusions.wgsl", [media::local::exclusions::EXCLUSIONS]);
+source!(WITHOUT_EXCLUSIONS = "without_exclusions.wgsl", []);
 
 const BATCH: Buffer = Buffer::of::<Batch>("batch", Owner::View);
 const SHOWER: Buffer = Buffer::of::<fall::Shower>("shower", Owner::View);
@@ -94,13 +96,6 @@ pub struct ParticlesJob<'a> {
     pub shadows: Option<HostShadows<'a>>,
 }
 
-/// The two halves of the call. The first reads the host's shadow maps, and the second its colour and depth.
-#[derive(Debug, Default)]
-pub struct Recordings {
-    pub place: Recording,
-    pub draw: Recording,
-}
-
 /// What a view keeps for particles.
 #[derive(Debug, Default)]
 pub struct State {
@@ -116,16 +111,16 @@ impl State {
         job: &ParticlesJob,
         scene: &Scene,
         inputs: &mut Option<CompositeUniform>,
-    ) -> Result<Recordings, Error> {
+    ) -> Result<Recording, Error> {
         let eye = &scene.frame.eye;
         let reader = job.depth_reader(eye.size.as_uvec2().to_array())?;
         reader.validate(eye)?;
         let maps = job.shadows.map(|shadows| shadows.uniform(&scene.environment.space, scene.position)).transpose()?;
         let depth_inputs = reader.uniform()?;
         let cast = Cast::new(scene);
-        let Recordings { mut place, mut draw } = Recordings::default();
+        let mut recording = Recording::default();
         if cast.slots == 0 {
-            return Ok(Recordings { place, draw });
+            return Ok(recording);
         }
         for (room, count) in self.room.iter_mut().zip([cast.puffs.len(), cast.segments.len(), cast.slots as usize]) {
             *room = count.next_power_of_two().min(count.next_multiple_of(8192)).max(*room);
@@ -137,19 +132,24 @@ impl State {
             near_depth: eye.is_reversed().into(),
             ..bytemuck::Zeroable::zeroed()
         };
-        place.upload(BATCH, &batch);
+        recording.upload(BATCH, &batch);
         if !cast.puffs.is_empty() && !std::mem::replace(&mut self.has_billows, true) {
             let fill = Pass::new("particle noise", &BILLOWS_FILL, "main", &[Binding::Write(BILLOWS)]);
-            place.dispatch(fill, BILLOWS.size.map(|texels| texels / 4));
+            recording.dispatch(fill, BILLOWS.size.map(|texels| texels / 4));
         }
         let maps = maps.filter(|maps| maps.count > 0);
-        maps.inspect(|maps| place.upload(host_shadows::UNIFORM, maps));
-        self.place(&mut place, &cast, maps.is_some());
+        maps.inspect(|maps| recording.upload(host_shadows::UNIFORM, maps));
+        self.place(&mut recording, &cast, maps.is_some());
         if inputs.replace(depth_inputs) != Some(depth_inputs) {
-            draw.upload(transport::INPUTS, &depth_inputs);
+            recording.upload(transport::INPUTS, &depth_inputs);
         }
-        self.draw(&mut draw, job, cast.slots);
-        Ok(Recordings { place, draw })
+        self.draw(
+            &mut recording,
+            job,
+            cast.slots,
+            scene.frame.local.excluding_particles != 0 && !cast.puffs.is_empty(),
+        );
+        Ok(recording)
     }
 
     fn quads(&self) -> Buffer {
@@ -165,8 +165,9 @@ impl State {
         let lit = |name, source, own| {
             let mut pass = unlit(name, source, own);
             pass.variant = Some(if has_maps { &WITH_MAPS } else { &WITHOUT_MAPS });
-            pass.bindings
-                .extend([Binding::Uniform(host_shadows::UNIFORM), Binding::ShadowMaps].iter().filter(|_| has_maps));
+            if has_maps {
+                pass.bindings.extend([Binding::Uniform(host_shadows::UNIFORM), Binding::ShadowMaps(Role::KeyMaps)]);
+            }
             pass
         };
         let groups = |count: usize| [(count as u32).div_ceil(GROUP), 1, 1];
@@ -186,13 +187,15 @@ impl State {
         }
     }
 
-    fn draw(&self, recording: &mut Recording, job: &ParticlesJob, count: u32) {
+    fn draw(&self, recording: &mut Recording, job: &ParticlesJob, count: u32, excluding: bool) {
         let billows = if self.has_billows { BILLOWS } else { Texture { size: [1; 3], ..BILLOWS } };
         let mut bindings = [VIEW_FRAME, transport::INPUTS, BATCH].map(Binding::Uniform).to_vec();
         bindings.extend([Binding::ReadBuffer(self.quads()), Binding::TilingSampler, Binding::Read(billows)]);
         bindings.push(job.depth.read_as(Role::Depth));
+        bindings.extend(excluding.then_some(Binding::ReadBuffer(crate::local::LOCALS)));
         let entry = if job.color.samples > 1 { "draw_sample" } else { "draw" };
         let pass = Pass::new("particles", &DRAW, entry, &bindings).with("DEPTH_SAMPLES", job.depth.samples);
+        let pass = Pass { variant: Some(if excluding { &WITH_EXCLUSIONS } else { &WITHOUT_EXCLUSIONS }), ..pass };
         let layer = (!job.blendable).then(|| merge::layer(&job.color));
         let blend = if job.coverage || layer.is_some() { Blend::Cover } else { Blend::Over };
         recording.commands.push(Command::DrawQuads { pass, blend, count, layer });

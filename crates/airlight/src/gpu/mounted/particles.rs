@@ -2,7 +2,7 @@
 
 use super::{Composite, Image, Renderer, ShadowMaps, View, World, wgpu};
 use crate::gpu::Role;
-use crate::particles::{ParticlesJob, Recordings};
+use crate::particles::ParticlesJob;
 use crate::{Depth, Error, Output};
 
 /// Arguments of [`Renderer::particles`].
@@ -85,15 +85,13 @@ impl Renderer {
         particles: &Particles,
     ) -> Result<(), Error> {
         let Particles { color, depth, shadow_maps, .. } = particles;
-        let Recordings { place, draw } = view.state.particles(&world.state, &particles.job(self.device.features())?)?;
-        if place.commands.is_empty() {
-            return Ok(());
+        let recording = view.state.particles(&world.state, &particles.job(self.device.features())?)?;
+        if !recording.commands.is_empty() {
+            let maps = shadow_maps.as_ref().map(|maps| Image::new(maps.texture));
+            let mut images = vec![(Role::Color, color), (Role::Depth, depth), (Role::Target, color)];
+            images.extend(maps.as_ref().map(|maps| (Role::KeyMaps, maps)));
+            self.run("particles", encoder, &recording, Some(world), view, &images);
         }
-        let maps = shadow_maps.as_ref().map(|maps| Image::new(maps.texture));
-        let maps = maps.as_ref().map(|maps| (Role::Depth, maps));
-        self.run("particles", encoder, &place, Some(world), view, maps.as_slice());
-        let images = [(Role::Color, color), (Role::Depth, depth), (Role::Target, color)];
-        self.run("particles", encoder, &draw, Some(world), view, &images);
         Ok(())
     }
 }

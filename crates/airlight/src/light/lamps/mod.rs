@@ -88,7 +88,7 @@ pub struct Lamps {
 }
 
 impl Lamps {
-    pub fn update(&mut self, environment: &Environment, _time_s: f64) {
+    pub fn update(&mut self, environment: &Environment, time_s: f64) {
         let lights = &environment.lights;
         let cookies = Light::distinct(lights.iter().filter_map(Light::cookie), Cookie::MAX);
         self.cookies = cookies.into_iter().cloned().collect();
@@ -99,7 +99,8 @@ impl Lamps {
         }
         self.placed.clear();
         self.stops.clear();
-        for (id, light) in (0..).zip(lights) {
+        let flashes = crate::particles::lightning::flashes(environment, time_s);
+        for (id, light) in (0..).zip(lights.iter().chain(&flashes)) {
             self.place(id, light, &environment.space);
         }
     }

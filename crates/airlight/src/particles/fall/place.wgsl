@@ -59,7 +59,10 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     // A flake is as wide as its area makes it. A drop stands for several, and is only as wide as one.
     let deviation_m = select(7e-4, 0.8 * sqrt(area_m2 / (2.0 * PI)) + 1e-3, drop.is_flake);
     let deviation_px = length(vec2f(LEAST_DEVIATION_PX, deviation_m * streak.pixels_per_m));
-    if drop.presence <= 0.0 || !is_in_view(streak, deviation_px) || is_under_roof(drop.offset_m, -drop.course) {
+    if drop.presence <= 0.0 || !is_in_view(streak, deviation_px) {
+        return;
+    }
+    if is_excluded(frame.local.excluding_particles, drop.offset_m) || is_under_roof(drop.offset_m, -drop.course) {
         return;
     }
     // A drop is a lens that shows what is behind it, and a flake is white all round.

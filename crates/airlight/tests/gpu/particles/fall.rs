@@ -1,6 +1,6 @@
 //! Rain and snow.
 
-use airlight::{CloudKind, CloudLayer, Environment, Precipitation};
+use airlight::{CloudKind, CloudLayer, Environment, Exclusion, Precipitation};
 use glam::Vec3;
 
 use super::{EYE, alone, hidden, northward};
@@ -64,6 +64,15 @@ fn nothing_falls_under_a_roof_but_rain_reaches_a_narrow_street() {
     }
     let walls = [-3.5, 3.5].map(|east| Block::new([east, 0.0, 0.0], [0.2, 30.0, 60.0]));
     assert_at_most(1.0 - among(walls.into()), 0.1, "rain lost between high walls");
+}
+
+#[test]
+fn nothing_falls_in_an_exclusion() {
+    let (mut shot, mut room) = (downpour(), Exclusion::default());
+    room.center = shot.camera.position;
+    shot.environment.exclusions.push(room);
+    assert_eq!(hidden(&shot), 0.0);
+    assert!(hidden(&shot.with_depth(|_, _| 0.0)) > 0.0, "no rain outside");
 }
 
 #[test]

@@ -1,10 +1,10 @@
 //! Bolts and their flashes.
 
-use airlight::{Environment, Lightning, Volume};
+use airlight::{Cloud, Environment, HostBindings, Lightning, Volume};
 use glam::Vec3;
 
 use super::{EYE, alone, northward};
-use crate::harness::{Shot, assert_at_most, misty_day, perspective};
+use crate::harness::{Shot, assert_at_most, evaluate, misty_day, perspective};
 
 fn struck(mut environment: Environment) -> Shot {
     let mut lightning = Lightning::new([0.0, EYE - 500.0, -2000.0], 0.0);
@@ -59,6 +59,30 @@ fn geometry_and_cloud_hide_a_bolt() {
     veiled.environment.volumes.push(cloud);
     let left = veiled.settled().mean().y / open.render().mean().y;
     assert_at_most((left.ln() + 3.0).abs(), 0.2, "error of the optical depth before a bolt");
+}
+
+#[test]
+fn a_flash_lights_fog_cloud_and_ground_from_outside_the_picture() {
+    let aside = |environment| {
+        let mut shot = struck(environment);
+        shot.environment.sun.irradiance = [0.0; 3];
+        shot.environment.lightning[0].position = [1500.0, 0.0, -1000.0];
+        northward(&shot.environment, 20.0, 4)
+    };
+    let mut cloudy = alone([]);
+    let mut cloud = Cloud::default();
+    cloud.position = [0.0, EYE, -1000.0];
+    cloudy.clouds.push(cloud);
+    for (shot, what) in [(aside(misty_day(20.0)), "fog"), (aside(cloudy).in_flight(), "cloud")] {
+        let [lit, after] = [0.0, 0.4].map(|time_s| light_at(&shot, time_s));
+        assert!(lit > 1e-5 && after == 0.0, "{what}: {lit}, and then {after}");
+    }
+
+    // Five lamps share three times the channel's light, about 1,700 m from the point.
+    let lamps = (0..5).map(|lamp| format!("airlight_light_irradiance({lamp}u, a)")).collect::<Vec<_>>().join(" + ");
+    let bindings = HostBindings::new(0, 2).with_reflection(false).with_transport(false);
+    let ground = evaluate(&aside(alone([])), &bindings, &lamps, &[[Vec3::new(0.0, -100.0, -1000.0); 2]])[0].y;
+    assert_at_most((ground / (3e9 / 128_000.0 / 1700f32.powi(2)) - 1.0).abs(), 0.3, "error of the light on the ground");
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! The particles of emitters.
 
 use airlight::wgpu30::{Composite, View};
-use airlight::{Camera, Depth, Emitter, EmitterKind, HostBindings, Output, UpAxis};
+use airlight::{Camera, Depth, Emitter, EmitterKind, Exclusion, HostBindings, Light, Output, UpAxis};
 use glam::camera::rh::proj::directx;
 use glam::{DVec3, Mat3, Mat4, Vec3, Vec4};
 use wgpu30::TextureFormat;
@@ -142,6 +142,29 @@ fn particles_scatter_sunlight_forward_and_lie_in_the_hosts_shadows() {
         wall.shadow_maps(&texture, shot.environment.space.direction(180.0, 20.0).into(), Depth::Standard, &[place]);
     shot.shadow_maps = Some((texture, maps, 100.0));
     assert_at_most(shot.render().mean().x / behind, 0.01, "light left behind a wall");
+}
+
+#[test]
+fn a_lamp_lights_a_particle_by_the_inverse_square() {
+    let [near, far] = [10.0, 20.0].map(|east| {
+        let mut shot = northward(&alone([ball(10.0, 0.5)]), 1.0, 1);
+        shot.environment.sun.irradiance = [0.0; 3];
+        shot.environment.lights.push(Light::new([east, EYE, -10.0], [100.0, 50.0, 0.0]));
+        shot.render().mean()
+    });
+    assert!(near.x > 0.02, "{near}");
+    assert_close(4.0 * far, near.x * Vec3::new(1.0, 0.5, 0.0), 0.02, "twice as far from the lamp");
+}
+
+#[test]
+fn an_exclusion_cuts_a_particle_if_it_names_particles() {
+    let mut shot = northward(&alone([ball(20.0, 6.0)]), 40.0, 8);
+    let (whole, mut east) = (hidden(&shot), Exclusion::default());
+    (east.center, east.size) = ([20.0, EYE, -20.0], [40.0; 3]);
+    shot.environment.exclusions.push(east);
+    assert_at_most((hidden(&shot) / whole - 0.5).abs(), 0.01, "error of the half that is left");
+    shot.environment.exclusions[0].removes = vec!["fog".into()];
+    assert_eq!(hidden(&shot), whole);
 }
 
 #[test]
