@@ -40,15 +40,12 @@ const HAZE: &[Control] = &[
     number("start", "m", DISTANCE, "Where opacity starts to rise."),
     number("end", "m", DISTANCE, "Where it is greatest. It must lie beyond the start."),
     words("measure", &["distance", "raw-depth"], "Metres from the camera, or the depth buffer's own value."),
-    control("color", "", Kind::Color(Span::new(0.0, 1e9).slider(0.0, 0.3)), "A radiance. By default the sky behind.")
+    control("color", "", Kind::Color(RADIANCE), "A radiance. By default the sky behind.")
         .starting("[0.05, 0.06, 0.07]"),
     number("max_opacity", "", FRACTION, "The opacity at the end and beyond."),
 ];
 
-const STOP: &[Control] = &[
-    number("distance", "m", DISTANCE, "From the camera. Stops go nearest first."),
-    control("color", "", Kind::Color(Span::new(0.0, 100.0).slider(0.0, 2.0)), "Multiplies the light."),
-];
+const STOP: &[Control] = &[number("distance", "m", DISTANCE, "From the camera. Stops go nearest first."), STOP_COLOR];
 
 const SKY: &[Control] = &[
     flag("enabled", "Off is black vacuum with no planet."),

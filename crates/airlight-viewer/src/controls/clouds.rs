@@ -1,7 +1,7 @@
-//! Cloud layers, placed clouds and volumes.
+//! Cloud layers and placed clouds, and what falls from them.
 
 use super::*;
-use airlight::{Cloud, CloudLayer, Volume};
+use airlight::{Cloud, CloudLayer};
 
 pub const TABLES: &[Table] = &[
     table("cloud_layer", "Cloud layer", LAYER).list(CloudLayer::MAX, r#"{ kind = "cumulus" }"#).with(&[table(
@@ -13,21 +13,15 @@ pub const TABLES: &[Table] = &[
     table("cloud", "Placed cloud", CLOUD)
         .list(Cloud::MAX, "{ position = [0.0, 1500.0, -4000.0], part = [{ size = [1600.0, 700.0, 1000.0] }] }")
         .with(&[table("part", "Part", PART).list(Cloud::MAX_PARTS, "{}")]),
-    table("volume", "Volume", VOLUME).list(Volume::MAX, "{ center = [0.0, 50.0, -300.0] }"),
+    particles::PRECIPITATION,
+    particles::LIGHTNING,
     table("cloud_look", "Artistic look", LOOK),
 ];
 
 const KINDS: &[&str] = &["cumulus", "stratus", "stratocumulus", "cumulonimbus", "cirrus"];
-const EXTENTS: Control =
-    control("size", "m", Kind::Vector(XYZ, Span::new(1e-3, 1e7).log(1.0, 1e4)), "Full extents, before it is turned.");
 const EROSION: Control = number("erosion", "×", Span::new(0.0, 2.0), "Times the usual depth of billows and wisps.");
 const EVOLUTION: Control =
     number("evolution", "m/s", Span::new(0.0, 1000.0).slider(0.0, 30.0), "How fast shapes change.");
-const DENSITY: Control = number("extinction", "/m", Span::new(0.0, 1000.0).log(1e-3, 10.0), "In its core.");
-const ALBEDO: Control = control("albedo", "", Kind::Color(FRACTION), "The share of extinction that is scattering.");
-const G: Control = number("g", "", ASYMMETRY, "How strongly the main lobe scatters light forward.");
-const BACK_G: Control = number("back_g", "", ASYMMETRY, "The same for the second lobe.");
-const BACK_WEIGHT: Control = number("back_weight", "", FRACTION, "The second lobe's share.");
 
 const LAYER: &[Control] = &[
     words("kind", KINDS, "It also sets the heights, extinction and size that are not given."),
@@ -39,8 +33,8 @@ const LAYER: &[Control] = &[
     EROSION,
     number("variation", "", FRACTION, "How much coverage differs from region to region."),
     control("seed", "", SEED, "Chooses among skies of the same sort."),
-    number("wind_speed", "m/s", Span::new(0.0, 1000.0).slider(0.0, 60.0), "How fast the layer drifts."),
-    number("wind_direction", "°", BEARING, "The azimuth that the wind blows from."),
+    number("wind_speed", "m/s", WIND_SPEED, "How fast the layer drifts."),
+    WIND_DIRECTION,
     control("offset", "m", Kind::Vector(EAST_NORTH, COORDINATE.slider(-5e3, 5e3)), "Added to the drift."),
     EVOLUTION,
     G,
@@ -77,25 +71,6 @@ const PART: &[Control] = &[
     YAW,
     PITCH,
     ROLL,
-];
-
-const VOLUME: &[Control] = &[
-    words("shape", &["box", "ellipsoid"], "Its outline."),
-    control("center", "", Kind::Vector(XYZ, COORDINATE.slider(-200.0, 200.0)), "In the scene's axes and units."),
-    EXTENTS,
-    YAW,
-    PITCH,
-    ROLL,
-    control("edges", "m", Kind::Literal, "In place of the size: its three edges as vectors.")
-        .starting("[[100, 0, 0], [0, 100, 0], [0, 0, 100]]"),
-    DENSITY,
-    ALBEDO,
-    G,
-    BACK_G,
-    BACK_WEIGHT,
-    control("grid", "", Kind::Path, "A .npy or .vdb file of densities."),
-    control("grid_name", "", Kind::Text, "Which grid of an OpenVDB file."),
-    NAME,
 ];
 
 const LOOK: &[Control] = &[

@@ -2,7 +2,10 @@
 
 mod air;
 mod clouds;
+mod lamps;
 mod lights;
+mod local;
+mod particles;
 mod picture;
 mod scenery;
 #[cfg(test)]
@@ -16,6 +19,7 @@ pub const GROUPS: &[(&str, &[Table])] = &[
     ("Light", lights::TABLES),
     ("Air", air::TABLES),
     ("Clouds", clouds::TABLES),
+    ("Local", local::TABLES),
     ("Scenery", scenery::TABLES),
     ("Picture", picture::TABLES),
 ];
@@ -41,7 +45,7 @@ const GOVERNORS: [(&str, &[&str]); 2] = [
 ];
 
 pub const RGB: &[&str] = &["red", "green", "blue"];
-const XYZ: &[&str] = &["x", "y", "z"];
+pub const XYZ: &[&str] = &["x", "y", "z"];
 const EAST_NORTH: &[&str] = &["east", "north"];
 const FRACTION: Span = Span::new(0.0, 1.0);
 const BEARING: Span = Span::new(-1e6, 1e6).slider(0.0, 360.0);
@@ -49,6 +53,7 @@ const TILT: Span = Span::new(-1e6, 1e6).slider(-180.0, 180.0);
 const ELEVATION: Span = Span::new(-90.0, 90.0);
 const ASYMMETRY: Span = Span::new(-0.95, 0.98);
 const COORDINATE: Span = Span::new(-1e12, 1e12).slider(-1e3, 1e3);
+const RADIANCE: Span = Span::new(0.0, 1e9).slider(0.0, 0.3);
 const SEED: Kind = Kind::Whole(Span::new(0.0, u32::MAX as f64).slider(0.0, 50.0));
 
 /// A table of a scene file.
@@ -85,6 +90,8 @@ pub enum Kind {
     Whole(Span),
     /// With a name for each component. A logarithmic one also has a slider that scales them all.
     Vector(&'static [&'static str], Span),
+    /// Along x, y and z, of any length but 0.
+    Direction,
     /// Linear red, green and blue.
     Color(Span),
     Flag,
@@ -167,6 +174,19 @@ const NAME: Control = control("name", "", Kind::Text, "For overrides, and for pa
 const YAW: Control = number("yaw", "°", BEARING, "Turns it clockwise seen from above, after roll and pitch.");
 const PITCH: Control = number("pitch", "°", TILT, "Raises its north end.");
 const ROLL: Control = number("roll", "°", TILT, "Lowers its east side.");
+const POSITION: Control =
+    control("position", "", Kind::Vector(XYZ, COORDINATE.slider(-50.0, 50.0)), "In the scene's axes and units.");
+const EXTENTS: Control =
+    control("size", "m", Kind::Vector(XYZ, Span::new(1e-3, 1e7).log(1.0, 1e4)), "Full extents, before it is turned.");
+const DENSITY: Control = number("extinction", "/m", Span::new(0.0, 1000.0).log(1e-3, 10.0), "In its core.");
+const ALBEDO: Control = control("albedo", "", Kind::Color(FRACTION), "The share of extinction that is scattering.");
+const G: Control = number("g", "", ASYMMETRY, "How strongly the main lobe scatters light forward.");
+const BACK_G: Control = number("back_g", "", ASYMMETRY, "The same for the second lobe.");
+const BACK_WEIGHT: Control = number("back_weight", "", FRACTION, "The second lobe's share.");
+const WIND_SPEED: Span = Span::new(0.0, 1000.0).slider(0.0, 60.0);
+const WIND_DIRECTION: Control = number("wind_direction", "°", BEARING, "The azimuth that the wind blows from.");
+const STOP_COLOR: Control =
+    control("color", "", Kind::Color(Span::new(0.0, 100.0).slider(0.0, 2.0)), "Multiplies the light.");
 
 impl Control {
     const fn starting(self, start: &'static str) -> Self {

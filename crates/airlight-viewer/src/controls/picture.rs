@@ -51,6 +51,13 @@ const QUALITY: &[Control] = &[
     words("shafts", LEVELS, "For shadows in air and fog."),
     control("cloud_pixel", "px", Kind::Whole(Span::new(1.0, 8.0)), "The width of a cloud pixel.").starting("2"),
     flag("flight", "Marches every cloud pixel on every frame, for fast flight."),
+    number(
+        "screen_shafts",
+        "m",
+        Span::new(1.0, 1e6).log(10.0, 1e4),
+        "Without shadow maps: shafts from depth, this far.",
+    )
+    .starting("100.0"),
 ];
 
 const STAGE: &[Control] = &[

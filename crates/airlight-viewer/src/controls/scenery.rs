@@ -13,7 +13,13 @@ pub const TABLES: &[Table] = &[
 const LEAST_MOST: &[&str] = &["least", "greatest"];
 const LINE: Span = Span::new(-1e5, 1e5).slider(0.0, 4000.0);
 const GAIN: Span = Span::new(0.0, 1e9).log(0.01, 1e4);
-const PROPS: &[&str] = &["conifer", "broadleaf", "bush", "grass", "rock", "building", "lamp", "ruin", "road"];
+#[rustfmt::skip]
+const PROPS: &[&str] = &[
+    "conifer", "broadleaf", "pine", "beech", "bare-tree", "bush", "fern", "grass", "rock", "building", "terrace", "ruin",
+    "grave", "figure", "car", "lamp", "streetlight", "road", "street", "railing",
+];
+const SHADOW_ONLY: Control = flag("shadow_only", "Casts its shadows, on surfaces and in fog, without being drawn.");
+const LIGHT_SHADOWS: Control = flag("light_shadows", "Whether its point and spot lights cast shadows.");
 
 const TERRAIN: &[Control] = &[
     control("seed", "", SEED, "Chooses the procedural mountains."),
@@ -47,11 +53,13 @@ const MODEL: &[Control] = &[
     control("camera", "", Kind::Literal, "Which of its cameras is the scene's: true, false, a number or a name."),
     number("lights", "×", GAIN, "Multiplies its lights."),
     number("emission", "×", GAIN, "Multiplies what its materials emit."),
+    LIGHT_SHADOWS,
+    SHADOW_ONLY,
     NAME,
 ];
 
 const SCATTER: &[Control] = &[
-    words("kind", PROPS, "What is strewn. A road needs a route."),
+    words("kind", PROPS, "What is strewn. Roads, streets, railings and terraces need a route."),
     control("count", "", Kind::Whole(Span::new(0.0, 2e6).log(1.0, 1e5)), "There are fewer if the area has no room."),
     control("seed", "", SEED, "Chooses their shapes and places."),
     control("center", "m", Kind::Vector(EAST_NORTH, Span::new(-1e7, 1e7).slider(-500.0, 500.0)), "The area's middle."),
@@ -62,12 +70,15 @@ const SCATTER: &[Control] = &[
     control("along", "m", Kind::Literal, "A route to line, in place of the area: places as [east, north].")
         .starting("[[0, 0], [0, 200]]"),
     control("offset", "m", Kind::Vector(LEAST_MOST, Span::new(0.0, 1e3).slider(0.0, 30.0)), "From the route."),
+    number("facing", "°", BEARING, "The azimuth of their fronts. By default the route, or any.").starting("180.0"),
     control("slope", "°", Kind::Vector(LEAST_MOST, Span::new(0.0, 90.0)), "Of the ground.").starting("[0.0, 35.0]"),
     control("height", "m", Kind::Vector(LEAST_MOST, Span::new(-1e6, 1e6).slider(0.0, 3e3)), "Of the ground.")
         .starting("[-100.0, 3000.0]"),
     control("scale", "×", Kind::Vector(LEAST_MOST, Span::new(1e-3, 1e3).log(0.1, 10.0)), "Times the usual size."),
     control("tint", "", Kind::Color(Span::new(0.0, 4.0)), "Multiplies their colour."),
     number("lights", "×", Span::new(0.0, 1e6).log(0.01, 100.0), "Multiplies the light of lamps and windows."),
+    LIGHT_SHADOWS,
+    SHADOW_ONLY,
     control("path", "", Kind::Path, "A glTF file to strew instead."),
     NAME,
 ];

@@ -19,6 +19,12 @@ fn room_for(key: &str) -> &'static [(&'static str, &'static str)] {
         "haze.start" | "haze.end" => &[("haze.measure", "'raw-depth'"), ("haze.start", "1"), ("haze.end", "2")],
         "camera.media_start" => &[("camera.projection", "'orthographic'")],
         "scatter.0.kind" => &[("scatter.0.along", "[[0, 0], [0, 9]]")],
+        "light.0.spot.inner_angle" => &[("light.0.spot.outer_angle", "89")],
+        "light.0.spot.outer_angle" => &[("light.0.spot.inner_angle", "0")],
+        "volume.0.appearance.near.distance" => &[("volume.0.appearance.far.distance", "1e8")],
+        "volume.0.appearance.far.distance" => &[("volume.0.appearance.near.distance", "1e-3")],
+        "lightning.0.interval" => &[("lightning.0.duration", "0.01")],
+        "lightning.0.duration" => &[("lightning.0.interval", "60")],
         _ => &[],
     }
 }
@@ -66,7 +72,8 @@ fn scene_with(text: &str, key: &str, value: Value) -> Result<Scene, Problem> {
 
 /// The terrain's ranges are the stage's to check.
 fn is_accepted(key: &str, scene: Result<Scene, Problem>) -> bool {
-    let Ok(scene) = scene else { return false };
+    // Few colours and distances are those of a fog. That is judged last, when each is within its range.
+    let Ok(scene) = scene else { return scene.is_err_and(|problem| problem.to_string().contains("that fog can give")) };
     let Some(mut settings) = scene.terrain else { return true };
     let map = HeightMap::new(2, 2, vec![0.0; 4], Some([1.0; 2])).unwrap();
     if ["terrain.size", "terrain.height"].contains(&key) {
@@ -115,7 +122,7 @@ fn every_range_is_the_one_that_validation_enforces() {
 fn every_list_of_words_is_complete() {
     each_control(|key, control, text| {
         let Kind::Words(words) = control.kind else { return };
-        let meaning = |word: &str| written_out(&scene_with(text, key, word.into()).unwrap());
+        let meaning = |word: &str| written_out(&scene_with(text, key, word.into()).unwrap(), &Default::default());
         let offered: Vec<_> = words.iter().map(|word| meaning(word)).collect();
         let refusal = scene_with(text, key, "no such word".into()).unwrap_err().to_string();
         // Some of those that it lists are other spellings.
@@ -128,7 +135,7 @@ fn every_list_of_words_is_complete() {
 #[test]
 fn every_control_starts_at_a_valid_value_of_its_kind() {
     each_control(|key, control, text| {
-        let resolved = written_out(&scene(text).unwrap());
+        let resolved = written_out(&scene(text).unwrap(), &Default::default());
         let Some(value) = key::find(&resolved, key).cloned().or_else(|| control.start_value()) else {
             return assert!(matches!(control.kind, Kind::Words(_) | Kind::Text | Kind::Path | Kind::Scene), "`{key}`");
         };
@@ -141,7 +148,10 @@ fn every_control_starts_at_a_valid_value_of_its_kind() {
 fn every_list_stops_at_its_limit() {
     for (key, table, text) in tables() {
         let Form::List { most, starter } = table.form else { continue };
-        let with = |count| scene_with(&text, key::split(&key).0, vec![starter.parse::<Value>().unwrap(); count].into());
+        let mut entry: toml::Table = starter.parse::<Value>().unwrap().try_into().unwrap();
+        // Particles have a limit of their own.
+        entry.extend((table.name == "emitter").then(|| ("count".into(), 1.into())));
+        let with = |count| scene_with(&text, key::split(&key).0, vec![entry.clone(); count].into());
         assert!(with(most).is_ok() && with(most + 1).is_err(), "`{key}`");
     }
 }

@@ -13,6 +13,8 @@ use toml::Value;
 use toml_edit::DocumentMut;
 
 const BOM: &str = "\u{feff}";
+/// The most edits for one change. Separate ones disturb the lines between them less.
+const MAX_EDITS: usize = 16;
 
 /// Always valid TOML, though perhaps not a valid scene.
 pub struct Document {
@@ -68,7 +70,8 @@ impl Document {
     /// component by component.
     pub fn is_locked(&self, key: &str) -> bool {
         let mut around = key.match_indices('.').map(|(end, _)| &key[..end]);
-        around.any(|table| self.has_keys(table)) || (0..self.count(key)).any(|at| self.has_keys(&key::join(key, at)))
+        let mut components = self.get(key).and_then(Value::as_array).into_iter().flatten();
+        around.any(|table| self.has_keys(table)) || components.any(|component| component.get("keys").is_some())
     }
 
     /// Gives `key` a value, and removes the keys that cannot stand beside it. An index one past a list's end appends.
@@ -76,6 +79,13 @@ impl Document {
         controls::displaced_by(key).for_each(|rival| self.unset(rival));
         if self.get(key) != Some(value) {
             self.edit(|root| tree::set(root, key, value));
+        }
+    }
+
+    /// Replaces the values of keys that the document has. Every edit reads the whole text, so many share one.
+    pub fn replace_values(&mut self, changes: &[(String, Value)]) {
+        for batch in changes.chunks(changes.len().div_ceil(MAX_EDITS).max(1)) {
+            self.edit(|root| batch.iter().try_for_each(|(key, value)| tree::set(root, key, value)));
         }
     }
 

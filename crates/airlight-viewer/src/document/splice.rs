@@ -6,7 +6,8 @@ use std::collections::{HashMap, VecDeque};
 /// `written`, changed as `before` was to `after`. Those two are what `toml_edit` prints.
 pub fn apply(written: &str, before: &str, after: String) -> String {
     // Strings of several lines can defeat a splice.
-    let is_faithful = |text: &String| text.parse::<toml::Table>().is_ok_and(|table| after.parse() == Ok(table));
+    let is_faithful =
+        |text: &String| *text == after || text.parse::<toml::Table>().is_ok_and(|table| after.parse() == Ok(table));
     splice(written, before, &after).filter(is_faithful).unwrap_or(after)
 }
 

@@ -3,9 +3,21 @@
 use crate::{document::Document, key};
 use std::path::Path;
 
-/// A preset replaces these. Placed clouds and volumes are the user's own, and stay.
-const WEATHER: [&str; 10] =
-    ["blend", "place", "sun", "moon", "stars", "sky", "fog", "haze", "cloud_layer", "cloud_look"];
+/// A preset replaces these. Placed clouds, volumes, lights and emitters are the user's own, and stay.
+const WEATHER: [&str; 12] = [
+    "blend",
+    "place",
+    "sun",
+    "moon",
+    "stars",
+    "sky",
+    "fog",
+    "haze",
+    "cloud_layer",
+    "cloud_look",
+    "precipitation",
+    "lightning",
+];
 /// A PNG does not say how far apart its samples are.
 const PNG_SPACING_M: f64 = 30.0;
 

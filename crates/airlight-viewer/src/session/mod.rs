@@ -13,6 +13,7 @@ use crate::{
     simulation::{Order, Simulation, Source, World},
     watcher::{Reader, Watcher},
 };
+use airlight::Environment;
 use airlight_io::SceneFile;
 use std::{
     path::{Path, PathBuf},
@@ -102,7 +103,12 @@ impl Session {
     pub fn has_motion(&self) -> bool {
         let (scene, text) = (&self.simulation.snapshot().to.scene, self.document.text().as_bytes());
         let mut models = scene.models.iter().filter_map(|settings| settings.model.get());
-        !(scene.environment.cloud_layers.is_empty() && scene.environment.clouds.is_empty())
+        let Environment { cloud_layers, clouds, volumes, lights, emitters, precipitation, lightning, .. } =
+            &scene.environment;
+        !(cloud_layers.is_empty() && clouds.is_empty() && emitters.is_empty() && lightning.is_empty())
+            || precipitation.is_some()
+            || volumes.iter().any(|volume| volume.noise > 0.0 && volume.wind != [0.0; 3])
+            || lights.iter().any(|light| light.shader.is_some())
             || models.any(|model| !model.animations.is_empty())
             || SceneFile::parse(UNTITLED, text).is_ok_and(|file| file.is_animated())
     }
@@ -186,16 +192,18 @@ impl Session {
         let (old_folder, new_folder) = (self.folder(), path.parent().unwrap_or(Path::new("")));
         let mut moved = Document::parse(UNTITLED, &self.document.to_bytes())?;
         if path_from(old_folder, &new_folder.join(UNTITLED)) != UNTITLED {
+            let mut changes = Vec::new();
             for key in controls::file_keys(&moved) {
                 let frames = (0..moved.count(&format!("{key}.keys"))).map(|index| format!("{key}.keys.{index}.1"));
                 for key in frames.chain([key.clone()]) {
                     let name = moved.get(&key).and_then(toml::Value::as_str).map(Path::new);
                     let file = name.filter(|name| name.is_relative()).map(|name| old_folder.join(name));
                     if let Some(file) = file.filter(|file| self.host().preset(file).is_none()) {
-                        moved.set(&key, &path_from(new_folder, &file).into());
+                        changes.push((key, path_from(new_folder, &file).into()));
                     }
                 }
             }
+            moved.replace_values(&changes);
         }
         let bytes = moved.to_bytes();
         (self.host().replace)(path, &bytes).map_err(Error::Write)?;

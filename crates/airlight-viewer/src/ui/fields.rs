@@ -2,7 +2,7 @@
 
 use super::theme::{self, ROW_HEIGHT};
 use crate::{
-    controls::{Control, Kind, RGB, Span},
+    controls::{Control, Kind, RGB, Span, XYZ},
     host::Preset,
     key,
 };
@@ -31,6 +31,10 @@ pub fn show(
             in_proportion(ui, &field(span), names, components(value, names.len())).map(Value::from)
         }
         Kind::Vector(names, span) => field(span).each(ui, names, components(value, names.len())).map(Value::from),
+        Kind::Direction => {
+            let parts = field(Span::new(-1.0, 1.0)).each(ui, XYZ, within_one(components(value, 3)));
+            parts.map(Value::from)
+        }
         Kind::Color(span) => color(ui, &field(span), components(value, 3)).map(Value::from),
         Kind::Flag => {
             let is_on = value.and_then(Value::as_bool).unwrap_or_default();
@@ -54,6 +58,12 @@ pub fn show(
 /// A scene may give one number for all.
 fn components(value: Option<&Value>, count: usize) -> Vec<f64> {
     (0..count).map(|index| finite(value.map(|value| value.get(index).unwrap_or(value)))).collect()
+}
+
+/// The same direction, with no component beyond 1.
+fn within_one(parts: Vec<f64>) -> Vec<f64> {
+    let longest = parts.iter().fold(1.0, |longest, part| part.abs().max(longest));
+    parts.iter().map(|part| part / longest).collect()
 }
 
 fn finite(value: Option<&Value>) -> f64 {

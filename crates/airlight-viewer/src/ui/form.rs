@@ -2,6 +2,7 @@
 
 use super::{
     fields,
+    pages::Pages,
     theme::{self, ROW_HEIGHT},
 };
 use crate::{
@@ -20,6 +21,7 @@ pub struct Sheet<'a> {
     pub document: &'a mut Document,
     /// What every key comes to now.
     pub resolved: &'a Value,
+    pub pages: &'a mut Pages,
     pub time_s: f64,
     /// Only keys that hold each of these words are shown.
     pub search: &'a [String],
@@ -37,7 +39,9 @@ impl Sheet<'_> {
         }
         let Form::List { most, starter } = table.form else { return self.section(ui, &key, table.title, table) };
         let count = self.document.count(&key);
-        for index in 0..count {
+        let shown = self.pages.range(&key, count);
+        self.pages.show(ui, &key, table.title, count);
+        for index in shown {
             let entry = key::join(&key, index);
             let Some(value) = self.document.get(&entry) else { break };
             let name = ["name", "path", "grid", "kind", "shape"].into_iter().find_map(|name| value.get(name)?.as_str());
@@ -52,6 +56,7 @@ impl Sheet<'_> {
                 Ok(entry) => self.document.set(&key::join(&key, count), &entry),
                 Err(_) => {}
             }
+            self.pages.turn_to(&key, count);
         }
         if parent.is_empty() {
             ui.separator();

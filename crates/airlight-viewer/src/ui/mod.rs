@@ -6,6 +6,7 @@ mod fields;
 mod form;
 mod icons;
 mod overlays;
+pub mod pages;
 pub mod settings;
 mod theme;
 mod timeline;

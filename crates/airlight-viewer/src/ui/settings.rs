@@ -1,6 +1,6 @@
 //! The panel of presets and settings.
 
-use super::{Action, form::Sheet, theme};
+use super::{Action, form::Sheet, pages::Pages, theme};
 use crate::{Preset, controls, session::Session};
 use airlight::Fog;
 use airlight_io::Scene;
@@ -12,8 +12,9 @@ use toml::Value;
 pub struct Settings {
     group: usize,
     search: String,
-    /// The scene that was last shown, and its keys with every default written out.
-    resolved: Option<(Arc<Scene>, Value)>,
+    pages: Pages,
+    /// The scene and the pages that were last shown, and their keys with every default written out.
+    resolved: Option<(Arc<Scene>, Pages, Value)>,
 }
 
 impl Settings {
@@ -38,13 +39,15 @@ impl Settings {
         }
 
         let snapshot = session.simulation.snapshot();
-        self.resolved.take_if(|(scene, _)| !Arc::ptr_eq(scene, &snapshot.own));
-        let (_, resolved) = self.resolved.get_or_insert_with(|| (snapshot.own.clone(), written_out(&snapshot.own)));
+        self.resolved.take_if(|(scene, pages, _)| !Arc::ptr_eq(scene, &snapshot.own) || *pages != self.pages);
+        let resolve = || (snapshot.own.clone(), self.pages.clone(), written_out(&snapshot.own, &self.pages));
+        let (.., resolved) = self.resolved.get_or_insert_with(resolve);
         let search: Vec<_> = self.search.split_whitespace().map(str::to_lowercase).collect();
         let mut sheet = Sheet {
             time_s: snapshot.to.time_s,
             document: &mut session.document,
             resolved,
+            pages: &mut self.pages,
             search: &search,
             presets: &host.presets,
             has_keyed: false,
@@ -91,10 +94,20 @@ fn weather(ui: &mut Ui, presets: &[Preset], actions: &mut Vec<Action>) {
     });
 }
 
-/// What each key comes to, for controls to show where the document leaves it out.
-pub fn written_out(scene: &Scene) -> Value {
+/// What each key comes to, for controls to show where the document leaves it out. Of long lists, only the entries on
+/// `pages` are there.
+pub fn written_out(scene: &Scene, pages: &Pages) -> Value {
     let mut scene = scene.clone();
-    scene.environment.cloud_layers.iter_mut().for_each(|layer| *layer = layer.explicit());
+    let environment = &mut scene.environment;
+    let skipped = [
+        keep_page(&mut environment.volumes, "volume", pages),
+        keep_page(&mut environment.lights, "light", pages),
+        keep_page(&mut environment.emitters, "emitter", pages),
+        keep_page(&mut scene.models, "model", pages),
+    ];
+    environment.precipitation = environment.precipitation.as_ref().map(|fall| fall.explicit(&environment.cloud_layers));
+    environment.emitters.iter_mut().for_each(|emitter| *emitter = emitter.explicit());
+    environment.cloud_layers.iter_mut().for_each(|layer| *layer = layer.explicit());
     scene.post.get_or_insert_default();
     if scene.camera.focal_length.is_none() {
         scene.camera.fov.get_or_insert(60.0);
@@ -104,7 +117,20 @@ pub fn written_out(scene: &Scene) -> Value {
         // Each is the same constant over the other.
         table.insert("visibility".into(), Fog::extinction_for_visibility(fog.extinction).min(1e9).into());
     }
+    for (name, skipped) in skipped {
+        if let Some(Value::Array(list)) = tree.get_mut(name) {
+            list.splice(..0, vec![Value::Boolean(false); skipped]);
+        }
+    }
     tree.into()
+}
+
+/// Gives the list's name, and how many entries came before the page.
+fn keep_page<T>(list: &mut Vec<T>, name: &'static str, pages: &Pages) -> (&'static str, usize) {
+    let page = pages.range(name, list.len());
+    list.truncate(page.end);
+    list.drain(..page.start);
+    (name, page.start)
 }
 
 #[cfg(test)]
@@ -118,7 +144,8 @@ mod tests {
         "sun = { azimuth = 725.123456, irradiance = [9e8, 1, { keys = [[0, 1]] }], elevation = { keys = [[0, 1]] } }\n\
          fog = { keys = [[0, { visibility = 5 }]] }\nhaze.ramp = [{}]\nmoon = {}\nstars = {}\nterrain = {}\n\
          cloud_layer = [{ weather_map = {} }]\ncloud = [{ part = [{}] }]\n\
-         volume = [{ center = [1e12, -123456.5, 0] }]\n\
+         volume = [{ center = [1e12, -123456.5, 0], appearance = {}, falloff_direction = [0, 90, nan] }]\n\
+         light = [{ ramp = [{}], spot.ramp = [{}] }]\nexclusion = [{}]\nemitter = [{}]\nprecipitation = {}\nlightning = [{}]\n\
          model = [{ scale = 2 }]\nscatter = [{}]\nblend = {}\nplace = {}",
         "sun = { azimuth = nan, elevation = inf, irradiance = [nan, -inf], disc = 3 }\nfog = 1\ncloud_layer = [1, []]\n\
          sky.rayleigh.scattering = 'blue'\nvolume = { a = 1 }\ncamera.projection = 5",
@@ -141,6 +168,33 @@ mod tests {
                 assert!(output.shapes.len() > 300);
             }
             assert_eq!(session.document.text(), text);
+        }
+    }
+
+    #[test]
+    fn a_list_of_thousands_is_shown_a_page_at_a_time() {
+        let mut session = Session::start("mist".as_ref(), host(), || ()).unwrap();
+        let mut shapes = |count: usize| {
+            session.document = Document::parse("", "[[light]]\n".repeat(count).as_bytes()).unwrap();
+            let mut settings = Settings { search: "light radius".into(), ..Default::default() };
+            let screen_rect = Some(Rect::from_min_size(Default::default(), vec2(350.0, 1e6)));
+            let mut output = Context::default().run_ui(RawInput { screen_rect, ..Default::default() }, |ui| {
+                settings.show(ui, &mut session, &mut Vec::new());
+            });
+            output.textures_delta.clear();
+            output.shapes.len()
+        };
+        assert!(shapes(1) < shapes(40) && shapes(40) == shapes(2048));
+
+        let text: String = (0..40).map(|index| format!("[[light]]\nradius = {index}\n")).collect();
+        let scene = airlight_io::SceneFile::parse("", text.as_bytes()).unwrap().at(0.0).unwrap();
+        let mut pages = Pages::default();
+        for (wanted, shown) in [(20, 16..32), (999, 32..40)] {
+            pages.turn_to("light", wanted);
+            let resolved = written_out(&scene, &pages);
+            let radius = |index: usize| crate::key::find(&resolved, &format!("light.{index}.radius"))?.as_float();
+            assert_eq!(pages.range("light", 40), shown);
+            assert!((0..40).all(|index| radius(index) == shown.contains(&index).then_some(index as f64)));
         }
     }
 }
