@@ -108,6 +108,31 @@ fn dropped_files_are_shown_reread_and_still_found_from_another_folder() {
 }
 
 #[test]
+fn a_lights_files_are_watched_and_still_found_from_another_folder() {
+    let mut desk = Desk::new("");
+    let flat = |value| Picture::new([2, 2], vec![[value; 4]; 4]).to_png().unwrap();
+    let shader = |result| format!("fn tint(position: vec3f, time: f32) -> vec3f {{\n    return {result};\n}}");
+    desk.write("gobo.png", flat(1.0));
+    desk.write("tint.wgsl", shader("position"));
+    desk.write("scene.toml", "[[light]] # kept\nspot.cookie = 'gobo.png'\nshader = 'tint.wgsl'\n".repeat(20));
+    desk.wait_for(|desk| desk.scene().environment.lights.len() == 20);
+    let first = desk.scene().environment.lights[0].clone();
+
+    desk.write("tint.wgsl", shader("no_such_name"));
+    desk.wait_for(|desk| desk.session.problem().is_some_and(|problem| problem.contains("tint.wgsl: line 2")));
+    desk.write("tint.wgsl", shader("position * time"));
+    desk.wait_for(|desk| desk.scene().environment.lights[0].shader != first.shader);
+    let mended = desk.scene().environment.lights[0].clone();
+    desk.write("gobo.png", Picture::new([9, 1], vec![[0.5; 4]; 9]).to_png().unwrap());
+    desk.wait_for(|desk| desk.scene().environment.lights[0].spot != mended.spot);
+
+    let elsewhere = tempfile::tempdir().unwrap();
+    desk.session.save_as(&elsewhere.path().join("copy.toml")).unwrap();
+    let copy = Session::start(&elsewhere.path().join("copy.toml"), host(), || ()).unwrap();
+    assert_eq!(copy.document.text().matches("[[light]] # kept").count(), 20);
+}
+
+#[test]
 fn a_failed_save_or_open_loses_nothing() {
     let mut desk = Desk::new("");
     desk.session.document.set("sun.elevation", &1.0.into());
