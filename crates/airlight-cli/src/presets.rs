@@ -21,7 +21,9 @@ pub const ALL: &[Preset] = presets![
     "above-the-clouds",
     "village",
     "ruin",
-    "forest-shafts"
+    "forest-shafts",
+    "foggy-street",
+    "graveyard-mist"
 ];
 
 impl Preset {

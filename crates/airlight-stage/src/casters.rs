@@ -3,7 +3,8 @@
 use airlight::wgpu30;
 
 use crate::gpu::Recorder;
-use crate::light::shadow_maps::ShadowMaps;
+use crate::light::lamps::Lamps;
+use crate::light::shadows::Shadows;
 use crate::models::Models;
 use crate::viewpoint::Viewpoint;
 use crate::{Error, Frame, Scenery};
@@ -15,13 +16,13 @@ use crate::{Error, Frame, Scenery};
 pub struct Casters {
     device: wgpu::Device,
     models: Models,
-    shadow_maps: ShadowMaps,
+    shadows: Shadows,
 }
 
 impl Casters {
     /// With nothing that casts a shadow.
     pub fn new(device: &wgpu::Device) -> Self {
-        Self { device: device.clone(), models: Models::default(), shadow_maps: ShadowMaps::new(device) }
+        Self { device: device.clone(), models: Models::default(), shadows: Shadows::new(device) }
     }
 
     /// Replaces models and props, as [`Stage::set_scenery`](crate::Stage::set_scenery) does. Terrain casts nothing.
@@ -37,12 +38,18 @@ impl Casters {
         let viewpoint = Viewpoint::new(frame, longest)?;
         let mut recorder = Recorder { device: &self.device, encoder, timer: None };
         self.models.advance(&recorder, frame.time);
-        self.shadow_maps.update(&mut recorder, frame, &viewpoint, &mut self.models);
+        let lamps = Lamps::gather(frame.environment, &viewpoint, std::iter::empty());
+        self.shadows.update(&mut recorder, frame, &viewpoint, &lamps, &mut self.models);
         Ok(())
     }
 
     /// The cascades that were last drawn, for the library's `prepare`. `None` if nothing casts a shadow.
     pub fn shadow_maps(&self) -> Option<wgpu30::ShadowMaps<'_>> {
-        self.shadow_maps.for_library()
+        self.shadows.cascades.for_library()
+    }
+
+    /// The same for the environment's lights that ask for shadows. The scenery's own lights are not among them.
+    pub fn light_shadows(&self) -> Option<wgpu30::LightShadows<'_>> {
+        self.shadows.lamps.for_library()
     }
 }

@@ -24,6 +24,6 @@ pub struct Statistics {
     pub draws: u64,
     /// Of the shadow maps that had to be redrawn.
     pub shadow_triangles: u64,
-    /// The punctual lights in use.
+    /// The environment's lights, and those of models and props that are in use.
     pub lights: u64,
 }

@@ -24,7 +24,7 @@ fn received(layer: i32, toward_light: vec3f, surface: Surface, view: vec3f, boun
     return direct * reaching + bounce * facing;
 }
 
-fn radiance(surface: Surface, offset: vec3f, view: vec3f, uv: vec2f) -> vec3f {
+fn radiance(surface: Surface, offset: vec3f, view: vec3f) -> vec3f {
     let position = host_position(offset);
     let openness = sky_openness(offset, surface.slope_normal);
     let shadow = cast_shadow(offset, surface.slope_normal, false);
@@ -42,5 +42,5 @@ fn radiance(surface: Surface, offset: vec3f, view: vec3f, uv: vec2f) -> vec3f {
         let toward_moon = lens.terrain_from_host * airlight_moon_direction();
         irradiance += moonlight * received(MOON_LAYER, toward_moon, surface, view, bounce, shadow);
     }
-    return surface.albedo * (irradiance + lamp_irradiance(offset, surface.normal, uv)) / PI;
+    return surface.albedo * (irradiance + lamp_irradiance(offset, surface.normal, surface.slope_normal)) / PI;
 }

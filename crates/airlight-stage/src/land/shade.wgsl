@@ -23,7 +23,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         if shows_a_property() {
             color = property(offset, surface.albedo, surface.normal, surface.slope_normal);
         } else {
-            color = radiance(surface, offset, view, pixel_uv(id.xy));
+            color = radiance(surface, offset, view);
         }
     }
     store_surface(id.xy, color, depth_m);

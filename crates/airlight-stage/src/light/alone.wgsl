@@ -1,4 +1,4 @@
-// In place of local.wgsl, where there are no models.
+// In place of local.wgsl, lamp_maps.wgsl and beams.wgsl, where there are no models.
 
 const HAS_MODELS = false;
 
@@ -22,6 +22,14 @@ fn ambient_occlusion(offset: vec3f, normal: vec3f) -> f32 {
     return 1.0;
 }
 
-fn lamp_irradiance(offset: vec3f, normal: vec3f, uv: vec2f) -> vec3f {
-    return vec3f(0.0);
+fn lamp_shadow(light: u32, offset: vec3f, normal: vec3f, is_leaf: bool) -> f32 {
+    return 1.0;
+}
+
+fn beam_count() -> u32 {
+    return 0u;
+}
+
+fn beam(index: u32) -> mat2x3f {
+    return mat2x3f();
 }

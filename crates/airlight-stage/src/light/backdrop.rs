@@ -10,7 +10,7 @@ use crate::gpu::kernels::Kernels;
 use crate::lens::Sight;
 use crate::targets::Targets;
 
-/// `picture`, which has its atmosphere, with the models' shadows and lamps on its ground.
+/// `picture`, which has its atmosphere, with lamplight and the models' shadows on its ground.
 pub(crate) fn relight(
     recorder: &mut Recorder,
     kernels: &mut Kernels,

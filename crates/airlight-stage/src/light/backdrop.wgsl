@@ -1,4 +1,4 @@
-// Puts the shadows and the lamplight of models on the planet's ground, which the library has already drawn.
+// Puts lamplight and the shadows of models on the planet's ground, which the library has already drawn.
 
 struct Backdrop {
     // The ground's normal below the camera, and the camera's height above it.
@@ -12,11 +12,11 @@ struct Backdrop {
 @group(1) @binding(2) var depths: texture_2d<f32>;
 @group(1) @binding(3) var result: HdrTarget;
 
-fn relit(color: vec3f, offset: vec3f, uv: vec2f) -> vec3f {
+fn relit(color: vec3f, offset: vec3f) -> vec3f {
     let up = backdrop.up;
     let shadow = cast_shadow(offset, up, false);
     let openness = sky_openness(offset, up);
-    let from_lamps = lamp_irradiance(offset, up, uv);
+    let from_lamps = lamp_irradiance(offset, up, up);
     if shadow == 1.0 && openness == 1.0 && all(from_lamps == vec3f(0.0)) {
         return color;
     }
@@ -46,7 +46,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let descent = -dot(backdrop.up, ray.step);
     if textureLoad(depths, id.xy, 0).x == 0.0 && height_m > 0.0 && descent > 1e-4 {
         let offset = ray.origin + ray.step * (height_m / descent);
-        color = vec4f(min(relit(color.rgb, offset, pixel_uv(id.xy)), vec3f(LARGEST_RADIANCE)), color.a);
+        color = vec4f(min(relit(color.rgb, offset), vec3f(LARGEST_RADIANCE)), color.a);
     }
     textureStore(result, id.xy, color);
 }

@@ -19,7 +19,7 @@ struct Cascades {
     distance_m: f32,
 }
 
-@group(2) @binding(11) var<uniform> cascades: Cascades;
+@group(2) @binding(14) var<uniform> cascades: Cascades;
 
 // Across from -1 to 1, and from 0 to 1 toward the light.
 fn cascade_place(index: u32, offset: vec3f) -> vec3f {

@@ -1,109 +1,119 @@
-//! Chooses the punctual lights that matter most to a view, and finds the tiles of the picture that each may reach.
+//! Adds the point and spot lights of models and props to the environment's, so that one set lights fog and surfaces.
 
-use airlight_io::model::{Bounds, LightKind};
-use bytemuck::Zeroable;
-use glam::{UVec2, Vec2, Vec3, Vec4Swizzles};
+use std::borrow::Cow;
 
-use crate::gpu::Recorder;
-use crate::gpu::twin::twin;
-use crate::lens::Sight;
-use crate::models::Models;
-use crate::scenery::cast;
+use airlight::{Environment, Light, Space, Spot};
+use airlight_io::model::LightKind;
+use glam::{DVec3, Vec3};
 
-/// As in `lamps.wgsl`.
-const MAX_LAMPS: usize = 256;
-const TILES: usize = 16;
+use crate::scenery::cast::Lamp;
+use crate::viewpoint::Viewpoint;
 
-twin! {
-    struct Lamp in super::LAMPS_WGSL, lamp_matches_its_shader {
-        offset: Vec3,
-        per_range_m: f32,
-        intensity: Vec3,
-        cone_scale: f32,
-        direction: Vec3,
-        cone_shift: f32,
-    }
+/// glTF's lights have no size, but must not be infinitely bright.
+const RADIUS_M: f32 = 0.01;
+/// What is this near a light is taken for its housing, and casts no shadow from it.
+const HOUSING_M: f32 = 0.3;
+/// Where the library ends a light that has no range.
+const LEAST_LUX: f32 = 0.02;
+
+/// The lights of one frame.
+pub(crate) struct Lamps<'a> {
+    /// With the scenery's lights after its own.
+    pub environment: Cow<'a, Environment>,
+    /// One for each of its lights.
+    pub sources: Vec<Source>,
 }
 
-twin! {
-    struct Lamps in super::LAMPS_WGSL, lamps_match_their_shader {
-        list: [Lamp; MAX_LAMPS],
-        masks: [[u32; MAX_LAMPS / 32]; TILES * TILES],
-        words: u32,
-        padding: [u32; 3],
-    }
+/// Where a light is and how much it matters, in terrain space.
+#[derive(Clone, Copy)]
+pub(crate) struct Source {
+    pub position_m: DVec3,
+    pub range_m: f32,
+    pub housing_m: f32,
+    candela: f32,
 }
 
-/// The buffer, and how many lamps it holds.
-pub(crate) fn choose(recorder: &Recorder, sight: &Sight, models: &Models) -> (wgpu::Buffer, u64) {
-    let (view, troupes) = (&sight.viewpoint, models.troupes());
-    let all = troupes.iter().flat_map(|troupe| &troupe.cast.lamps).map(|lamp| Lamp::new(lamp, sight));
-    let may_show =
-        |lamp: &Lamp| lamp.reach().is_none_or(|[low, high]| view.faces.iter().any(|face| face.may_see(low, high)));
-    let mut chosen: Vec<_> = all.filter(may_show).collect();
-    if chosen.len() > MAX_LAMPS {
-        let left_out = chosen.select_nth_unstable_by(MAX_LAMPS, |a, b| b.weight().total_cmp(&a.weight())).1.weight();
-        chosen.truncate(MAX_LAMPS);
-        // Lamps fade before they are dropped.
-        chosen.iter_mut().for_each(|lamp| lamp.intensity *= (2.0 - 2.0 * left_out / lamp.weight()).clamp(0.0, 1.0));
-    }
-
-    let mut lamps = Lamps { words: chosen.len().div_ceil(32) as u32, ..Zeroable::zeroed() };
-    for (index, lamp) in chosen.iter().enumerate() {
-        lamps.list[index] = *lamp;
-        let [first, last] = lamp.tiles(sight).unwrap_or([UVec2::ZERO, UVec2::splat(TILES as u32 - 1)]);
-        for (x, y) in (first.y..=last.y).flat_map(|y| (first.x..=last.x).map(move |x| (x, y))) {
-            lamps.masks[y as usize * TILES + x as usize][index / 32] |= 1 << (index % 32);
-        }
-    }
-    (recorder.buffer(wgpu::BufferUsages::STORAGE, &[lamps]), chosen.len() as u64)
-}
-
-impl Lamp {
-    fn new(lamp: &cast::Lamp, sight: &Sight) -> Self {
-        let light = lamp.light;
-        let (cone_scale, cone_shift) = match light.kind {
-            LightKind::Spot { inner_rad, outer_rad } => {
-                let scale = (inner_rad.cos() - outer_rad.cos()).max(1e-3).recip();
-                (scale, -outer_rad.cos() * scale)
-            }
-            _ => (0.0, 1.0),
+impl<'a> Lamps<'a> {
+    pub fn gather<'b>(environment: &'a Environment, view: &Viewpoint, scenery: impl Iterator<Item = &'b Lamp>) -> Self {
+        let (own, space) = (&environment.lights, &environment.space);
+        let taken: usize = own.iter().map(|light| if light.path.is_empty() { 1 } else { Light::STRIP_COUNT }).sum();
+        let is_placed = |lamp: &&Lamp| {
+            let is_in_the_world = view.host_position(space, lamp.position_m).iter().all(|at| at.abs() <= 1e12);
+            lamp.light.kind != LightKind::Directional && is_in_the_world
         };
-        Self {
-            offset: (lamp.position_m - sight.viewpoint.position_m).as_vec3(),
-            per_range_m: if light.kind == LightKind::Directional {
-                -1.0
-            } else {
-                light.range_m.map_or(0.0, f32::recip)
-            },
-            intensity: (Vec3::from(light.color) * light.intensity * sight.frame.exposed_per_lux())
-                .min(Vec3::splat(1e25)),
-            cone_scale,
-            direction: lamp.direction,
-            cone_shift,
+        let chosen = choose(scenery.filter(is_placed).collect(), Light::MAX.saturating_sub(taken), view);
+
+        let sources = own.iter().map(|light| Source::of_light(light, view, space));
+        let sources = sources.chain(chosen.iter().map(|(lamp, _)| Source::of_lamp(lamp))).collect();
+        let mut environment = Cow::Borrowed(environment);
+        if !chosen.is_empty() {
+            environment.to_mut().lights.extend(chosen.iter().map(|&(lamp, share)| light(lamp, share, view, space)));
         }
+        Self { environment, sources }
+    }
+}
+
+/// As many as there is `room` for, in their own order, each with the share of its light that is left.
+fn choose<'a>(mut lamps: Vec<&'a Lamp>, room: usize, view: &Viewpoint) -> Vec<(&'a Lamp, f32)> {
+    if lamps.len() > room {
+        lamps.retain(|lamp| Source::of_lamp(lamp).may_show(view));
+    }
+    if lamps.len() <= room {
+        return lamps.into_iter().map(|lamp| (lamp, 1.0)).collect();
+    }
+    let mut weights: Vec<_> = lamps.iter().map(|lamp| Source::of_lamp(lamp).weight(view)).enumerate().collect();
+    let left_out = weights.select_nth_unstable_by(room, |a, b| b.1.total_cmp(&a.1)).1.1;
+    weights.truncate(room);
+    weights.sort_unstable_by_key(|&(index, _)| index);
+    // Lamps fade before they are dropped.
+    weights.into_iter().map(|(index, weight)| (lamps[index], (2.0 - 2.0 * left_out / weight).clamp(0.0, 1.0))).collect()
+}
+
+/// `lamp` within the library's ranges, which are a little narrower than glTF's.
+fn light(lamp: &Lamp, share: f32, view: &Viewpoint, space: &Space) -> Light {
+    let color = lamp.light.color.map(|channel| (share * channel).clamp(0.0, 1e9));
+    let mut light = Light::new(view.host_position(space, lamp.position_m), color);
+    (light.candela, light.radius, light.shadows) = (Some(lamp.light.intensity.min(1e12)), RADIUS_M, lamp.has_shadows);
+    light.range = lamp.light.range_m.map(|range_m| range_m.clamp(0.01, 1e6));
+    if let LightKind::Spot { inner_rad, outer_rad } = lamp.light.kind {
+        let (way, outer) =
+            (view.terrain_from_host.transpose() * lamp.direction, outer_rad.to_degrees().clamp(0.1, 89.0));
+        light.spot = Some(Spot::new(way.into(), inner_rad.to_degrees().clamp(0.0, outer), outer));
+    }
+    light
+}
+
+impl Source {
+    fn new(position_m: DVec3, candela: f32, range_m: Option<f32>, housing_m: f32) -> Self {
+        let candela = candela.min(1e30);
+        let range_m = range_m.unwrap_or((candela / LEAST_LUX).sqrt()).min(1e6);
+        Self { position_m, range_m, housing_m, candela }
+    }
+
+    fn of_lamp(Lamp { position_m, light, scale, .. }: &Lamp) -> Self {
+        let candela = Vec3::from(light.color).max_element() * light.intensity;
+        Self::new(*position_m, candela, light.range_m, HOUSING_M * scale.clamp(1e-3, 1e3))
+    }
+
+    /// A strip counts as a point at its middle.
+    fn of_light(light: &Light, view: &Viewpoint, space: &Space) -> Self {
+        let path_m = light.path.iter().map(|&point| DVec3::from(point));
+        let middle_m = path_m.clone().sum::<DVec3>() / light.path.len().max(1) as f64;
+        let from_origin_m = (DVec3::from(light.position) - DVec3::from(space.origin)) * space.metres_per_unit;
+        let position_m = view.terrain_from_host.as_dmat3() * (from_origin_m + middle_m);
+        let candela = Vec3::from(light.intensity).max_element() * light.candela.unwrap_or(space.lux_per_unit);
+        let mut source = Self::new(position_m, candela, light.range, light.radius.max(HOUSING_M));
+        source.range_m += path_m.map(|point| point.distance(middle_m)).fold(0.0, f64::max) as f32;
+        source
     }
 
     /// About the light that it sheds on the camera.
-    fn weight(&self) -> f32 {
-        let squared_m = if self.per_range_m < 0.0 { 0.0 } else { self.offset.length_squared() };
-        (self.intensity.max_element() / (1.0 + squared_m)).max(f32::MIN_POSITIVE)
+    pub fn weight(&self, view: &Viewpoint) -> f32 {
+        (self.candela / (1.0 + self.position_m.distance_squared(view.position_m) as f32)).max(f32::MIN_POSITIVE)
     }
 
-    /// The box of offsets that it lights, unless that is everywhere.
-    fn reach(&self) -> Option<[Vec3; 2]> {
-        (self.per_range_m > 0.0).then(|| [-1.0, 1.0].map(|side| self.offset + side / self.per_range_m))
-    }
-
-    /// The first and the last tile that it may reach, unless it may reach all.
-    fn tiles(&self, sight: &Sight) -> Option<[UVec2; 2]> {
-        let [low, high] = self.reach().filter(|_| !sight.viewpoint.is_panorama())?;
-        let (mut least, mut most) = (Vec2::MAX, Vec2::MIN);
-        for corner in (Bounds { min: low.into(), max: high.into() }).corners() {
-            let clip = sight.viewpoint.faces[0].clip_from_offset * Vec3::from(corner).extend(1.0);
-            let uv = (clip.w > 0.0).then(|| clip.xy() / clip.w * Vec2::new(0.5, -0.5) + 0.5)?;
-            (least, most) = (least.min(uv), most.max(uv));
-        }
-        Some([least, most].map(|uv| (uv * TILES as f32).as_uvec2().min(UVec2::splat(TILES as u32 - 1))))
+    pub fn may_show(&self, view: &Viewpoint) -> bool {
+        let offset = (self.position_m - view.position_m).as_vec3();
+        self.candela > 0.0 && view.faces.iter().any(|face| face.may_see(offset - self.range_m, offset + self.range_m))
     }
 }

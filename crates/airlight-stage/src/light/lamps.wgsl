@@ -1,69 +1,55 @@
-// glTF's punctual lights. See lamps.rs.
-
-const MAX_LAMPS = 256u;
-const LAMP_WORDS = MAX_LAMPS / 32u;
-const LAMP_TILES = 16u;
-// Nearer than this, a lamp grows no brighter.
-const LAMP_RADIUS_M = 0.01;
-
-struct Lamp {
-    offset: vec3f,
-    // 0 for a light with no end, and negative for a directional one.
-    per_range_m: f32,
-    // Pre-exposed irradiance at a metre.
-    intensity: vec3f,
-    cone_scale: f32,
-    direction: vec3f,
-    cone_shift: f32,
-}
-
-struct Lamps {
-    list: array<Lamp, MAX_LAMPS>,
-    // For each tile of the picture, a bit for each lamp that may reach it.
-    masks: array<u32, LAMP_TILES * LAMP_TILES * LAMP_WORDS>,
-    // How many of a tile's words are in use.
-    words: u32,
-}
-
-@group(2) @binding(10) var<storage> lamps: Lamps;
-
-struct LampSearch {
-    tile: u32,
-    next_word: u32,
-    bits: u32,
-    lamp: u32,
-}
+// Walks the lights on a surface other than sun and moon: the library's, under the models' shadows, and then glTF's
+// directional ones.
 
 struct Lamplight {
     toward: vec3f,
     irradiance: vec3f,
 }
 
-fn lamp_search(uv: vec2f) -> LampSearch {
-    let tile = min(vec2u(uv * f32(LAMP_TILES)), vec2u(LAMP_TILES - 1u));
-    return LampSearch(tile.y * LAMP_TILES + tile.x, 0u, 0u, 0u);
+struct LampSearch {
+    offset: vec3f,
+    // Without bumps.
+    normal: vec3f,
+    is_leaf: bool,
+    next_light: u32,
+    next_beam: u32,
+    found: Lamplight,
+}
+
+fn lamp_search(offset: vec3f, normal: vec3f, is_leaf: bool) -> LampSearch {
+    return LampSearch(offset, normal, is_leaf, 0u, 0u, Lamplight());
 }
 
 fn next_lamp(search: ptr<function, LampSearch>) -> bool {
-    while (*search).bits == 0u && (*search).next_word < lamps.words {
-        (*search).bits = lamps.masks[(*search).tile * LAMP_WORDS + (*search).next_word];
-        (*search).next_word++;
+    let position = host_position((*search).offset);
+    var at = airlight_no_light;
+    if (*search).next_beam == 0u {
+        at = airlight_next_light(position, (*search).next_light);
     }
-    let bits = (*search).bits;
-    (*search).lamp = 32u * ((*search).next_word - 1u) + firstTrailingBit(bits);
-    (*search).bits &= bits - 1u;
-    return bits != 0u;
+    if at != airlight_no_light {
+        var irradiance = airlight_light_irradiance(at, position);
+        if any(irradiance > vec3f(0.0)) {
+            irradiance *= lamp_shadow(airlight_light_id(at), (*search).offset, (*search).normal, (*search).is_leaf);
+        }
+        (*search).found = Lamplight(lens.terrain_from_host * airlight_light_direction(at, position), irradiance);
+        (*search).next_light = at + 1u;
+        return true;
+    }
+    if (*search).next_beam == beam_count() {
+        return false;
+    }
+    let parallel = beam((*search).next_beam);
+    (*search).found = Lamplight(parallel[0], parallel[1]);
+    (*search).next_beam++;
+    return true;
 }
 
-// With the falloffs that KHR_lights_punctual recommends.
-fn lamplight(index: u32, offset: vec3f) -> Lamplight {
-    let lamp = lamps.list[index];
-    if lamp.per_range_m < 0.0 {
-        return Lamplight(-lamp.direction, lamp.intensity);
+// On a matt surface, whose bumps turn it from `plain_normal` to `normal`.
+fn lamp_irradiance(offset: vec3f, normal: vec3f, plain_normal: vec3f) -> vec3f {
+    var irradiance = vec3f(0.0);
+    var search = lamp_search(offset, plain_normal, false);
+    while next_lamp(&search) {
+        irradiance += search.found.irradiance * saturate(dot(normal, search.found.toward));
     }
-    let distance_m = max(distance(lamp.offset, offset), LAMP_RADIUS_M);
-    let toward = (lamp.offset - offset) / distance_m;
-    let reach = distance_m * lamp.per_range_m;
-    let cone = saturate(lamp.cone_shift - lamp.cone_scale * dot(lamp.direction, toward));
-    return Lamplight(toward, lamp.intensity * (saturate(1.0 - reach * reach * reach * reach) * cone * cone / (distance_m * distance_m)));
+    return irradiance;
 }

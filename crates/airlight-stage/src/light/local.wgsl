@@ -60,13 +60,3 @@ fn sky_openness(offset: vec3f, normal: vec3f) -> f32 {
 fn ambient_occlusion(offset: vec3f, normal: vec3f) -> f32 {
     return airlight_ambient_occlusion(in_the_clear(offset), host_direction(normal));
 }
-
-fn lamp_irradiance(offset: vec3f, normal: vec3f, uv: vec2f) -> vec3f {
-    var irradiance = vec3f(0.0);
-    var search = lamp_search(uv);
-    while next_lamp(&search) {
-        let arriving = lamplight(search.lamp, offset);
-        irradiance += arriving.irradiance * saturate(dot(normal, arriving.toward));
-    }
-    return irradiance;
-}

@@ -1,10 +1,14 @@
-//! What models add to the library's light: shadow cascades, lamps, and occluders of the sky.
+//! What models add to the library's light: lamps, shadow maps, and occluders of the sky.
 
 pub(crate) mod backdrop;
+mod beams;
 mod cascades;
+mod lamp_maps;
+mod lamp_views;
 pub(crate) mod lamps;
 pub(crate) mod occluders;
-pub(crate) mod shadow_maps;
+mod shadow_maps;
+pub(crate) mod shadows;
 
 use std::sync::LazyLock;
 
@@ -12,12 +16,15 @@ use airlight::HostBindings;
 use airlight::wgpu30::{Renderer, View, World};
 use wgpu::ShaderStages;
 
-use self::shadow_maps::ShadowMaps;
+use self::shadows::Shadows;
+use crate::gpu::Recorder;
 use crate::gpu::group::{Bound, Group};
 use crate::lens::{self, LENS_WGSL, Sight};
+use crate::models::Models;
 
 static CASCADES_WGSL: &str = include_str!("cascades.wgsl");
-static LAMPS_WGSL: &str = include_str!("lamps.wgsl");
+static BEAMS_WGSL: &str = include_str!("beams.wgsl");
+static LAMP_MAPS_WGSL: &str = include_str!("lamp_maps.wgsl");
 const STAGES: ShaderStages = ShaderStages::COMPUTE.union(ShaderStages::FRAGMENT);
 
 /// How much of the library's WGSL a shader uses. Each includes those before it.
@@ -48,21 +55,39 @@ pub(crate) struct Light<'a> {
     pub sight: &'a Sight<'a>,
     pub world: &'a World,
     pub view: &'a View,
-    /// `None` if the terrain is alone.
-    pub local: Option<(&'a Local, &'a ShadowMaps)>,
+    /// `None` if there are no models.
+    pub local: Option<(&'a Local, &'a Shadows)>,
 }
 
+/// The buffers that only frames with models need.
 pub(crate) struct Local {
-    pub cascades: wgpu::Buffer,
-    pub lamps: wgpu::Buffer,
-    pub lamp_count: u64,
+    beams: wgpu::Buffer,
+    lamp_maps: wgpu::Buffer,
+    cascades: wgpu::Buffer,
+    pub beam_count: u64,
+}
+
+impl Local {
+    pub fn new(recorder: &Recorder, sight: &Sight, models: &Models, shadows: &Shadows) -> Self {
+        let ((beams, beam_count), camera_m) =
+            (beams::uniform(recorder, &sight.frame, models), sight.viewpoint.position_m);
+        let (lamp_maps, cascades) =
+            (shadows.lamps.buffer(recorder, camera_m), shadows.cascades.uniform(recorder, camera_m));
+        Self { beams, lamp_maps, cascades, beam_count }
+    }
 }
 
 impl Light<'_> {
     pub fn wgsl(&self, needs: Needs) -> Vec<&'static str> {
-        let mut parts = vec![needs.wgsl(), LENS_WGSL];
+        let mut parts = vec![needs.wgsl(), LENS_WGSL, include_str!("lamps.wgsl")];
         match self.local {
-            Some((_, maps)) => parts.extend([CASCADES_WGSL, maps.wgsl(), LAMPS_WGSL, include_str!("local.wgsl")]),
+            Some((_, shadows)) => parts.extend([
+                BEAMS_WGSL,
+                LAMP_MAPS_WGSL,
+                CASCADES_WGSL,
+                shadows.cascades.wgsl(),
+                include_str!("local.wgsl"),
+            ]),
             None => parts.push(include_str!("alone.wgsl")),
         }
         parts
@@ -74,7 +99,10 @@ impl Light<'_> {
         let group = Group::new(STAGES).lent(Renderer::layout_entries(&bindings, STAGES), entries);
         let group = group.skip_to(lens::BINDING).uniform(&self.sight.lens);
         match self.local {
-            Some((local, maps)) => maps.add_to(group.storage(&local.lamps).uniform(&local.cascades)).bind(device),
+            Some((local, shadows)) => {
+                let group = shadows.lamps.add_to(group.uniform(&local.beams).storage(&local.lamp_maps));
+                shadows.cascades.add_to(group.uniform(&local.cascades)).bind(device)
+            }
             None => group.bind(device),
         }
     }

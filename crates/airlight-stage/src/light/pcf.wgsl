@@ -1,7 +1,6 @@
 // Percentage-closer filtering (Reeves, Salesin and Cook 1987), with a tent of nine bilinear comparisons.
 
-@group(2) @binding(12) var cascade_maps: texture_depth_2d_array;
-@group(2) @binding(13) var nearer: sampler_comparison;
+@group(2) @binding(15) var cascade_maps: texture_depth_2d_array;
 
 const FILTER_REACH_TEXELS = 2.2;
 

@@ -42,9 +42,8 @@ twin! {
 #[derive(Debug)]
 pub(crate) struct ShadowMaps {
     /// Reversed, with a layer for each cascade.
-    pub depths: wgpu::Texture,
+    depths: wgpu::Texture,
     moments: Option<wgpu::Texture>,
-    sampler: wgpu::Sampler,
     fit: Fit,
     /// The same as the library takes it: in the host's axes and units, with the distance that it serves.
     described: (Vec<ShadowMap>, f32),
@@ -55,12 +54,9 @@ pub(crate) struct ShadowMaps {
 
 impl ShadowMaps {
     pub fn new(device: &wgpu::Device) -> Self {
-        let (linear, compare) = (wgpu::FilterMode::Linear, Some(wgpu::CompareFunction::GreaterEqual));
-        let sampler = wgpu::SamplerDescriptor { mag_filter: linear, min_filter: linear, compare, ..Default::default() };
         Self {
             depths: depths(device, 1, 1),
             moments: None,
-            sampler: device.create_sampler(&sampler),
             fit: Fit::default(),
             described: Default::default(),
             drawn: [None; MAX_CASCADES],
@@ -117,7 +113,7 @@ impl ShadowMaps {
             };
             let lookout = Lookout { origin_m, judge: &judge, pixel_m: texel_m, pixel_radians: 0.0, remoteness: None };
             let (list, target) = (List::new(&models.troupes(), &lookout), gpu::layer_view(&self.depths, layer));
-            models.draw_shadows(recorder, &list, (&face, origin_m), target.clone());
+            models.draw_shadows(recorder, "shadow cascades", &list, (&face, origin_m), target.clone());
             triangles += list.statistics.triangles;
             if let Some(moments) = &self.moments {
                 let scale = recorder.buffer(BufferUsages::UNIFORM, &[Vec4::splat(cascade.span_m / texel_m)]);
@@ -165,9 +161,7 @@ impl ShadowMaps {
     pub fn add_to<'a>(&'a self, group: Group<'a>) -> Group<'a> {
         match &self.moments {
             Some(moments) => group.array(TextureSampleType::Uint, moments),
-            None => group
-                .array(TextureSampleType::Depth, &self.depths)
-                .sampler(wgpu::SamplerBindingType::Comparison, &self.sampler),
+            None => group.array(TextureSampleType::Depth, &self.depths),
         }
     }
 

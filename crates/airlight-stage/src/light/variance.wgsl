@@ -1,6 +1,6 @@
 // Variance shadow maps (Donnelly and Lauritzen 2006). See moments.wgsl.
 
-@group(2) @binding(12) var moment_maps: texture_2d_array<u32>;
+@group(2) @binding(15) var moment_maps: texture_2d_array<u32>;
 
 const FILTER_REACH_TEXELS = 1.5;
 // Chebyshev's bound is cut off below this, which keeps most light from bleeding between overlapping casters.

@@ -47,7 +47,7 @@ fn gloss_albedo(response: Response) -> vec3f {
     return max(response.reflectance * parts.x + response.rim * parts.y, vec3f(0.0));
 }
 
-fn model_radiance(matter: Matter, offset: vec3f, view: vec3f, uv: vec2f) -> vec3f {
+fn model_radiance(matter: Matter, offset: vec3f, view: vec3f) -> vec3f {
     let position = host_position(offset);
     let up = vec3f(0.0, 1.0, 0.0);
     let around = land_light(offset);
@@ -78,10 +78,9 @@ fn model_radiance(matter: Matter, offset: vec3f, view: vec3f, uv: vec2f) -> vec3
     if any(moonlight > vec3f(0.0)) {
         radiance += moonlight * shadow_from(toward_moon, shadow) * reflected(matter, response, view, toward_moon);
     }
-    var search = lamp_search(uv);
+    var search = lamp_search(offset, matter.geometric_normal, matter.translucency > 0.0);
     while next_lamp(&search) {
-        let arriving = lamplight(search.lamp, offset);
-        radiance += arriving.irradiance * reflected(matter, response, view, arriving.toward);
+        radiance += search.found.irradiance * reflected(matter, response, view, search.found.toward);
     }
     return radiance;
 }

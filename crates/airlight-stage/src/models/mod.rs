@@ -20,7 +20,7 @@ use self::troupe::Troupe;
 use crate::gpu::kernels::Kernels;
 use crate::gpu::{self, Recorder};
 use crate::scenery::Actor;
-use crate::scenery::cast::{self, Cast, Stance};
+use crate::scenery::cast::{self, Cast, Lamp, Stance};
 use crate::{Error, Scenery};
 
 pub(crate) static MESH_WGSL: &str = include_str!("mesh.wgsl");
@@ -36,6 +36,8 @@ pub(crate) struct Models {
     troupes: [Option<Troupe>; 3],
     /// Counts the changes to any of them.
     pub revision: u64,
+    /// Counts those that are not an animation's.
+    pub steady_revision: u64,
     raster: Raster,
     kernels: Kernels,
     /// The G-buffer.
@@ -56,6 +58,7 @@ impl Models {
         self.troupes[0].take_if(|_| old != new);
         (self.props, self.actors) = (scenery.props.clone(), scenery.actors.clone());
         self.revision += 1;
+        self.steady_revision += 1;
         Ok(true)
     }
 
@@ -69,6 +72,7 @@ impl Models {
         let (resting, moving) = stances.partition(|stance| stance.playing.is_empty());
         let changes = [restage(recorder, still, resting), restage(recorder, playing, moving)];
         self.revision += u64::from(changes.contains(&true));
+        self.steady_revision += u64::from(changes[0]);
         if self.is_empty() {
             (self.matter, self.veils) = Default::default();
         }
@@ -82,6 +86,10 @@ impl Models {
 
     pub fn troupes(&self) -> Vec<&Troupe> {
         self.troupes.iter().flatten().collect()
+    }
+
+    pub fn lamps(&self) -> impl Iterator<Item = &Lamp> {
+        self.troupes.iter().flatten().flat_map(|troupe| &troupe.cast.lamps)
     }
 
     pub fn is_empty(&self) -> bool {

@@ -20,12 +20,13 @@ impl Models {
     pub fn draw_shadows(
         &mut self,
         recorder: &mut Recorder,
+        name: &'static str,
         list: &List,
         (face, origin_m): (&viewpoint::Face, glam::DVec3),
         z_buffer: wgpu::TextureView,
     ) {
         let job = Job {
-            name: "shadow cascades",
+            name,
             purpose: Purpose::Shadow,
             parts: &[MESH_WGSL, MATERIAL_WGSL, include_str!("caster.wgsl")],
             land: None,

@@ -18,7 +18,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let offset = ray.origin + depth_m * ray.texel_step;
     var color = vec3f(0.0);
     if lens.output == SHOWS_COLOR {
-        color = model_radiance(matter, offset, normalize(ray.step), pixel_uv(id.xy));
+        color = model_radiance(matter, offset, normalize(ray.step));
     } else if shows_a_property() {
         color = property(offset, matter.albedo, matter.normal, open_side(matter));
     }

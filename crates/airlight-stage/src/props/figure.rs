@@ -45,6 +45,8 @@ pub(super) fn figure(variant: u32, mut random: Random) -> Model {
         vec3(angle.sin() * wide_m * out, y_m, angle.cos() * deep_m * out + ahead_m + stoop * y_m * y_m)
     };
     let mut model = Kit::levels(&[40.0], |kit, level| {
+        // No light reaches the face.
+        kit.weathering = Box::new(move |at| smoothstep(0.1, 0.13, at.distance(vec3(0.0, 1.64, 0.07 + 2.7 * stoop))));
         kit.skin(cloth, [[54, 28], [8, 14]][level], cloak);
         let (sides, hand) = ([8, 4][level], LANTERN + Vec3::Y * 0.27);
         if variant.is_multiple_of(2) {
@@ -64,7 +66,7 @@ pub(super) fn figure(variant: u32, mut random: Random) -> Model {
             _ => {}
         }
     });
-    let flame = Light::new(LightKind::Point, [1.0, 0.55, 0.2], 12.0);
+    let flame = Light::new(LightKind::Point, [1.0, 0.55, 0.2], 4.0);
     model.nodes.extend(variant.is_multiple_of(4).then(|| light_at(flame, 25.0, LANTERN, Vec3::NEG_Z)));
     model
 }

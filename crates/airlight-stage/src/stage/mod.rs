@@ -9,7 +9,7 @@ use crate::cull::Culler;
 use crate::gpu::kernels::Kernels;
 use crate::land::{Land, Survey};
 use crate::light::occluders::Nearby;
-use crate::light::shadow_maps::ShadowMaps;
+use crate::light::shadows::Shadows;
 use crate::models::Models;
 use crate::targets::Targets;
 use crate::temporal::Temporal;
@@ -25,7 +25,7 @@ pub struct Stage {
     view: View,
     land: Option<Land>,
     models: Models,
-    shadow_maps: ShadowMaps,
+    shadows: Shadows,
     nearby: Nearby,
     culler: Culler,
     temporal: Temporal,
@@ -49,7 +49,7 @@ impl Stage {
             view,
             land: None,
             models: Models::default(),
-            shadow_maps: ShadowMaps::new(device),
+            shadows: Shadows::new(device),
             nearby: Nearby::default(),
             culler: Culler::default(),
             temporal: Temporal::default(),
@@ -99,11 +99,7 @@ impl Stage {
     /// [`reset`](Self::reset).
     pub fn render(&mut self, encoder: &mut wgpu::CommandEncoder, frame: &Frame) -> Result<wgpu::Texture, Error> {
         frame.validate(self.device.limits().max_texture_dimension_2d)?;
-        if self.is_cut {
-            self.renderer.update(encoder, &mut self.world, &without_drift(frame.environment), frame.time)?;
-            self.is_cut = false;
-        }
-        self.renderer.update(encoder, &mut self.world, frame.environment, frame.time)?;
+        frame.environment.validate()?;
 
         let mut targets = self.targets.take().filter(|targets| targets.suit(frame)).unwrap_or_else(|| {
             self.temporal.forget();
@@ -155,7 +151,7 @@ impl Stage {
         self.view.reset();
         self.land.iter_mut().for_each(Land::reset);
         self.models.cut();
-        self.shadow_maps.reset();
+        self.shadows.reset();
         self.temporal.forget();
         self.forget_surfaces();
     }
@@ -181,7 +177,7 @@ impl Stage {
     /// The GPU memory of the stage's own targets, shadow maps and scenery.
     pub fn gpu_bytes(&self) -> u64 {
         let targets = self.targets.as_ref().map_or(0, Targets::gpu_bytes) + self.temporal.gpu_bytes();
-        targets + self.land.as_ref().map_or(0, Land::gpu_bytes) + self.models.gpu_bytes() + self.shadow_maps.gpu_bytes()
+        targets + self.land.as_ref().map_or(0, Land::gpu_bytes) + self.models.gpu_bytes() + self.shadows.gpu_bytes()
     }
 
     /// The GPU memory that the library holds for this stage.

@@ -1,14 +1,15 @@
 //! The order of a frame's passes.
 
-use airlight::Depth;
 use airlight::wgpu30::{Composite, Image, Prepare};
+use airlight::{Depth, Environment};
 use glam::Vec3;
 
-use super::Stage;
+use super::{Stage, without_drift};
 use crate::gpu::group::Bound;
 use crate::gpu::{self, Recorder};
 use crate::lens::Sight;
-use crate::light::{Light, Local, backdrop, lamps};
+use crate::light::lamps::Lamps;
+use crate::light::{Light, Local, backdrop};
 use crate::models::list::{List, Lookout};
 use crate::targets::{Targets, Z_FORMAT};
 use crate::viewpoint::Viewpoint;
@@ -40,7 +41,9 @@ impl Stage {
         if revision != self.models.revision {
             self.temporal.disturb();
         }
-        let shadow_triangles = self.shadow_maps.update(recorder, frame, &steady, &mut self.models);
+        let lamps = Lamps::gather(frame.environment, &steady, self.models.lamps());
+        self.update(recorder, &lamps.environment, frame.time)?;
+        let shadow_triangles = self.shadows.update(recorder, frame, &steady, &lamps, &mut self.models);
         self.prepare(recorder, frame, &steady)?;
 
         // The library's camera has no jitter, so that the clouds' history stays sharp.
@@ -51,15 +54,13 @@ impl Stage {
         };
         let drawn = Frame { camera: &camera, ..frame.clone() };
         let sight = Sight::new(recorder, drawn.clone(), Viewpoint::new(&drawn, longest)?);
-        let local = (!self.models.is_empty()).then(|| {
-            let (lamps, lamp_count) = lamps::choose(recorder, &sight, &self.models);
-            Local { cascades: self.shadow_maps.uniform(recorder, sight.viewpoint.position_m), lamps, lamp_count }
-        });
+        let local = (!self.models.is_empty()).then(|| Local::new(recorder, &sight, &self.models, &self.shadows));
         let mut opaque = None;
         if !is_kept {
             self.statistics = Statistics::default();
             opaque = self.draw_opaque(recorder, &sight, local.as_ref(), targets);
             self.statistics.shadow_triangles = shadow_triangles;
+            self.statistics.lights = lamps.sources.len() as u64 + local.as_ref().map_or(0, |local| local.beam_count);
         }
         targets.drawn_for = (!frame.in_place && frame.output != Output::Motion).then_some(frame.output);
 
@@ -86,8 +87,9 @@ impl Stage {
         composite.motion = motion.as_ref().map(Image::new);
         self.renderer.composite(recorder.encoder, &self.world, &mut self.view, &composite)?;
 
-        if let Some(local) = local.as_ref().filter(|_| frame.output == Output::Color) {
-            let local = Some((local, &self.shadow_maps));
+        let has_lamps = !lamps.sources.is_empty() || !frame.environment.lightning.is_empty();
+        if frame.output == Output::Color && (local.is_some() || has_lamps) {
+            let local = local.as_ref().map(|local| (local, &self.shadows));
             let light = Light { sight: &sight, world: &self.world, view: &self.view, local };
             if self.land.is_none() && frame.environment.sky.enabled {
                 picture = backdrop::relight(recorder, &mut self.kernels, &light, &picture, targets);
@@ -106,13 +108,22 @@ impl Stage {
         })
     }
 
+    fn update(&mut self, recorder: &mut Recorder, environment: &Environment, time_s: f64) -> Result<(), Error> {
+        if self.is_cut {
+            self.renderer.update(recorder.encoder, &mut self.world, &without_drift(environment), time_s)?;
+            self.is_cut = false;
+        }
+        Ok(self.renderer.update(recorder.encoder, &mut self.world, environment, time_s)?)
+    }
+
     /// Hands the library the camera, and the shadows and occluders of the models.
     fn prepare(&mut self, recorder: &mut Recorder, frame: &Frame, steady: &Viewpoint) -> Result<(), Error> {
         let space = &frame.environment.space;
         let reflects = frame.output == Output::Color && !self.models.is_empty();
         let mut prepare =
             Prepare::new(frame.camera, frame.size).with_probe(reflects).with_quality(frame.quality.clone());
-        prepare.shadow_maps = self.shadow_maps.for_library();
+        prepare.shadow_maps = self.shadows.cascades.for_library();
+        prepare.light_shadows = self.shadows.lamps.for_library();
         if frame.settings.occlusion && (frame.output.is_light() || frame.output == Output::Occlusion) {
             prepare.occluders = self.nearby.occluders(&self.models, steady, space);
         }
@@ -146,7 +157,7 @@ impl Stage {
         let drawn = self.land.as_mut().map(|land| land.rasterise(recorder, sight, &z_buffer));
         let matter = self.models.rasterise(recorder, sight, &list, &z_buffer, drawn.is_none());
 
-        let light = Light { sight, world: &self.world, view: &self.view, local: Some((local, &self.shadow_maps)) };
+        let light = Light { sight, world: &self.world, view: &self.view, local: Some((local, &self.shadows)) };
         let land = self.land.as_mut().zip(drawn).map(|(land, drawn)| {
             land.shade(recorder, &light, &drawn, Some(&matter[0]), targets);
             land.bind_for_models(device, &drawn)
@@ -156,7 +167,7 @@ impl Stage {
         if frame.settings.culling.occlusion {
             self.culler.capture(recorder, frame, viewpoint, &targets.depth, &self.models.moving(viewpoint.position_m));
         }
-        self.statistics = Statistics { lights: local.lamp_count, ..list.statistics };
+        self.statistics = list.statistics;
         Some(Opaque { list, z_buffer, matter, land })
     }
 

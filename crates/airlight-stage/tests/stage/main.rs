@@ -3,6 +3,7 @@
 mod cascades;
 mod frames;
 mod geometry;
+mod lamps;
 mod materials;
 mod meshes;
 mod motion;

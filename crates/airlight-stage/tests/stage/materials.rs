@@ -133,9 +133,9 @@ fn lamps_fall_off_with_the_square_of_distance_within_their_range_and_cone() {
 fn of_too_many_lamps_the_nearest_stay() {
     let bulb = Light::new(LightKind::Point, [1.0; 3], 5000.0);
     // The others are behind the wall.
-    let mut places_m: Vec<_> = (0..300).map(|at| vec3(0.0, 0.0, -100.0 - at as f32)).collect();
+    let mut places_m: Vec<_> = (0..2100).map(|at| vec3(0.0, 0.0, -100.0 - at as f32)).collect();
     places_m.push(vec3(0.0, 0.0, -5.0));
-    assert_eq!(lit_wall(bulb, &places_m), lit_wall(bulb, &places_m[300..]));
+    assert_eq!(lit_wall(bulb, &places_m), lit_wall(bulb, &places_m[2100..]));
 }
 
 #[test]
