@@ -37,11 +37,12 @@ pub(super) fn tree(mut random: Random) -> Model {
     Plant { center, radii, fork_m, girth_m: 0.075 * wide_m, lobes, lobe_m: 1.2, spray_m: 1.5 }.model(random)
 }
 
+/// Its crown is open, so that the sun breaks through in beams.
 pub(super) fn beech(mut random: Random) -> Model {
     let (wide_m, tall_m, fork_m) = (random.between(4.6, 6.2), random.between(5.5, 7.0), random.between(6.0, 9.5));
     let center = vec3(random.within(1.5), fork_m + 0.8 * tall_m, random.within(1.5));
-    let (radii, lobes) = (vec3(wide_m, tall_m, wide_m), (1.3 * wide_m * tall_m) as usize);
-    Plant { center, radii, fork_m, girth_m: 0.06 * wide_m, lobes, lobe_m: 1.3, spray_m: 1.6 }.model(random)
+    let (radii, lobes) = (vec3(wide_m, tall_m, wide_m), (0.8 * wide_m * tall_m) as usize);
+    Plant { center, radii, fork_m, girth_m: 0.06 * wide_m, lobes, lobe_m: 0.95, spray_m: 1.3 }.model(random)
 }
 
 pub(super) fn bush(mut random: Random) -> Model {
