@@ -1,6 +1,6 @@
 //! The order of a frame's passes.
 
-use airlight::wgpu30::{Composite, Image, Prepare};
+use airlight::wgpu30::{Composite, Image, Particles, Prepare};
 use airlight::{Depth, Environment};
 use glam::Vec3;
 
@@ -99,6 +99,9 @@ impl Stage {
             }
             picture = self.models.overlay(recorder, &sight, picture, targets);
         }
+        let mut particles = Particles::new(&picture, &targets.depth, Depth::Linear).with_output(output);
+        particles.shadow_maps = self.shadows.cascades.for_library();
+        self.renderer.particles(recorder.encoder, &self.world, &mut self.view, &particles)?;
         Ok(match motion {
             Some(motion) => self.temporal.resolve(recorder, frame, [&picture, &motion], targets),
             None => {
