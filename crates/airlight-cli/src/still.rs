@@ -1,6 +1,6 @@
 //! What `render` and `apply` agree on, so that a still is the same whichever came before it.
 
-use airlight::{Environment, Fog, Sky};
+use airlight::{Environment, Fog, Precipitation, Sky};
 
 /// The most real-time frames in one still.
 pub const MAX_FRAMES: u32 = 64;
@@ -10,14 +10,19 @@ pub fn has_clouds(environment: &Environment) -> bool {
     !(environment.cloud_layers.is_empty() && environment.clouds.is_empty() && environment.volumes.is_empty())
 }
 
-/// The air and the fog of the still before. The light that the library solves for depends on them alone.
+/// The rain or snow, with what it takes from the cloud layers written out.
+pub fn fall(environment: &Environment) -> Option<Precipitation> {
+    environment.precipitation.as_ref().map(|fall| fall.explicit(&environment.cloud_layers))
+}
+
+/// The air, the fog and the rain of the still before. The light that the library solves for depends on them alone.
 #[derive(Default)]
-pub struct LastAir(Option<(Sky, Option<Fog>)>);
+pub struct LastAir(Option<(Sky, Option<Fog>, Option<Precipitation>)>);
 
 impl LastAir {
     /// Whether the next still must solve anew. Left to itself, the library would spread a small change over frames.
     pub fn changes_to(&mut self, next: &Environment) -> bool {
-        let air = (next.sky.clone(), next.fog.clone());
+        let air = (next.sky.clone(), next.fog.clone(), fall(next));
         self.0.replace(air.clone()) != Some(air)
     }
 }

@@ -48,6 +48,8 @@ struct Samples<'a> {
     size: IVec2,
     /// Samples along a pixel's side.
     fineness: i32,
+    /// Whether the renderer drew a pixel at all. Outside a crop it did not, and nothing from there is in the colour.
+    is_drawn: &'a dyn Fn(IVec2) -> bool,
 }
 
 impl Layers {
@@ -57,14 +59,17 @@ impl Layers {
         depth.values.iter().find(|depth_m| depth_m.is_finite())?;
         let [size, depth_size] =
             [plate.size.as_usize(), depth.size].map(|size| IVec2::from(size.map(|side| side as i32)));
-        let samples = Samples { depth_m: &depth.values, size: depth_size, fineness: depth_size.x / size.x };
-        let (filter, is_transparent) = (filter(samples.fineness, filter_width), plate.has_transparent_film());
+        let (fineness, is_transparent) = (depth_size.x / size.x, plate.has_transparent_film());
+        let is_drawn =
+            |pixel: IVec2| is_transparent || plate.picture.pixels[(pixel.y * size.x + pixel.x) as usize][3] > 0.0;
+        let samples = Samples { depth_m: &depth.values, size: depth_size, fineness, is_drawn: &is_drawn };
+        let filter = filter(fineness, filter_width);
 
         let (mut plain_depth_m, mut mixed, mut slots, mut found) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         for at in 0..plate.picture.pixels.len() {
             let pixel = IVec2::new(at as i32 % size.x, at as i32 / size.x);
             found.clear();
-            match samples.fineness {
+            match fineness {
                 1 => samples.around(pixel, &mut found),
                 _ => samples.within(pixel, &filter, &mut found),
             }
@@ -78,7 +83,7 @@ impl Layers {
         if is_transparent {
             spread_surfaces(&mut plain_depth_m, size.x as usize);
         }
-        Some(Self { size, plain_depth_m, mixed, slots, doubt: DOUBT / samples.fineness.pow(2) as f32 })
+        Some(Self { size, plain_depth_m, mixed, slots, doubt: DOUBT / fineness.pow(2) as f32 })
     }
 
     pub fn mixed_at(&self, at: usize) -> Option<&Mixed> {
@@ -92,7 +97,8 @@ pub fn log_depth(depth_m: f32) -> f32 {
 
 impl Samples<'_> {
     fn get(&self, place: IVec2) -> Option<f32> {
-        let is_inside = place.cmpge(IVec2::ZERO).all() && place.cmplt(self.size).all();
+        let is_inside =
+            place.cmpge(IVec2::ZERO).all() && place.cmplt(self.size).all() && (self.is_drawn)(place / self.fineness);
         is_inside.then(|| self.depth_m[(place.y * self.size.x + place.x) as usize])
     }
 
@@ -238,7 +244,7 @@ mod tests {
     #[test]
     fn receding_ground_is_one_surface_and_a_post_on_it_is_another() {
         let depths_m = [400.0, 133.3, 80.0, 57.1, 20.0, 36.4];
-        let samples = Samples { depth_m: &depths_m, size: IVec2::new(1, 6), fineness: 1 };
+        let samples = Samples { depth_m: &depths_m, size: IVec2::new(1, 6), fineness: 1, is_drawn: &|_| true };
         let counts = [0, 1, 2, 3].map(|row| {
             let mut found = Vec::new();
             samples.around(IVec2::new(0, row), &mut found);

@@ -146,6 +146,19 @@ fn an_empty_atmosphere_changes_no_edge_and_bad_pixels_stay_alone() {
 }
 
 #[test]
+fn the_border_of_a_crop_is_no_edge() {
+    let folder = Folder::with_scene("sky.enabled = false\nsun.disc = false");
+    // An opaque render of a wall under a sky, without its left third.
+    let is_drawn = |at: &usize| at % 9 >= 3;
+    let is_wall = |at: &usize| is_drawn(at) && *at >= 18;
+    let plane = |test: &dyn Fn(&usize) -> bool, value: f32| (0..45).map(|at| f32::from(test(&at)) * value).collect();
+    let color = ["R", "G", "B", "A"].map(|name| (name, plane(&is_drawn, 1.0)));
+    folder.write_planes("plate.exr", [9, 5], color.into_iter().chain([("Z", plane(&is_wall, 5.0))]));
+    folder.run("apply plate.exr --edges --scene scene.toml -o out.exr");
+    assert_eq!(folder.channel("out.exr", "G")[36..], [0.0, 0.0, 0.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0]);
+}
+
+#[test]
 fn finer_depth_needs_the_flag_and_a_whole_multiple() {
     let folder = Folder::with_scene("");
     folder.write_exr("plate.exr", &[("R", 0.5), ("G", 0.5), ("B", 0.5)]);
