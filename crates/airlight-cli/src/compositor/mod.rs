@@ -184,6 +184,7 @@ impl Compositor {
         let frame = Frame::new(&shot.scene.environment, &shot.camera, composite.clone());
         let mut frame = frame.with_time(shot.time_s).with_quality(shot.scene.quality.clone());
         frame.shadow_maps = self.casters.shadow_maps();
+        frame.light_shadows = self.casters.light_shadows();
         let mut encoder = self.gpu.encoder();
         self.renderer.render(&mut encoder, &mut self.world, &mut self.view, &frame)?;
         self.gpu.run(encoder)

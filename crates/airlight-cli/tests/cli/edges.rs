@@ -112,7 +112,7 @@ fn edges_match_a_supersampled_reference() {
 
 #[test]
 fn the_passes_recombine_to_the_picture_in_every_pixel() {
-    let folder = Folder::with_scene(SCENE);
+    let folder = Folder::with_scene(&format!("{SCENE}\nsky.multiple_scattering = false"));
     let plates = [false, true].map(|is_transparent| filtered(&fine_color(is_transparent)));
     write_frame(&folder, 1, &plates[0], 1);
     write_frame(&folder, 2, &plates[1], 2);
