@@ -64,6 +64,8 @@ impl Surface {
             Self::Impostor => (material.alpha_mode, material.translucency) = (AlphaMode::Mask(0.5), 0.15),
             Self::Gravel => material.alpha_mode = AlphaMode::Mask(0.5),
             Self::Paint => material.roughness = 0.7,
+            // Like foliage, its fibres hide each other's gloss.
+            Self::Cloth => material.translucency = 0.02,
             Self::Iron => (material.base_color, material.roughness) = ([0.02, 0.023, 0.022, 1.0], 0.45),
             Self::Glass | Self::LitGlass => (material.base_color, material.roughness) = ([0.02, 0.02, 0.02, 1.0], 0.1),
             Self::Lantern | Self::Bulb => (material.base_color, material.roughness) = ([0.5, 0.48, 0.42, 1.0], 0.3),

@@ -99,16 +99,33 @@ impl Stage {
             }
             picture = self.models.overlay(recorder, &sight, picture, targets);
         }
-        let mut particles = Particles::new(&picture, &targets.depth, Depth::Linear).with_output(output);
+        let Some(motion) = motion else {
+            self.temporal.forget();
+            self.draw_particles(recorder, &picture, targets, output)?;
+            return Ok(picture);
+        };
+        // History would wipe out drops and bolts, but smoke and mist need it where they meet jittered edges.
+        let is_fleeting = frame.environment.precipitation.is_some() || !frame.environment.lightning.is_empty();
+        if !is_fleeting {
+            self.draw_particles(recorder, &picture, targets, output)?;
+        }
+        let picture = self.temporal.resolve(recorder, frame, [&picture, &motion], targets);
+        if is_fleeting {
+            self.draw_particles(recorder, &picture, targets, output)?;
+        }
+        Ok(picture)
+    }
+
+    fn draw_particles(
+        &mut self,
+        recorder: &mut Recorder,
+        picture: &wgpu::Texture,
+        targets: &Targets,
+        output: airlight::Output,
+    ) -> Result<(), Error> {
+        let mut particles = Particles::new(picture, &targets.depth, Depth::Linear).with_output(output);
         particles.shadow_maps = self.shadows.cascades.for_library();
-        self.renderer.particles(recorder.encoder, &self.world, &mut self.view, &particles)?;
-        Ok(match motion {
-            Some(motion) => self.temporal.resolve(recorder, frame, [&picture, &motion], targets),
-            None => {
-                self.temporal.forget();
-                picture
-            }
-        })
+        Ok(self.renderer.particles(recorder.encoder, &self.world, &mut self.view, &particles)?)
     }
 
     fn update(&mut self, recorder: &mut Recorder, environment: &Environment, time_s: f64) -> Result<(), Error> {
