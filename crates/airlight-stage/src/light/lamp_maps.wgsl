@@ -34,8 +34,8 @@ fn lamp_shadow(light: u32, offset: vec3f, normal: vec3f, is_leaf: bool) -> f32 {
     }
     let first = lamp_maps.firsts[light] - 1u;
     let from_light = offset - lamp_maps.list[first].offset;
-    // Lifted by the filter's reach, which grows with distance, a plane does not shadow itself.
-    let lift_m = 2.0 * lamp_maps.list[first].texel_radians * length(from_light);
+    // A plane clears the filter's whole footprint when lifted by its reach times the sine.
+    let lift_m = lamp_maps.list[first].texel_radians * (0.3 * length(from_light) + 1.5 * length(cross(normal, from_light)));
     let lifted = from_light + normal * select(lift_m, -sign(dot(normal, from_light)) * lift_m, is_leaf);
     let map = lamp_maps.list[first + lamp_maps.list[first].is_cube * cube_face(lifted)];
     let clip = map.clip_from_light * vec4f(lifted, 1.0);

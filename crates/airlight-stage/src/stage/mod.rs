@@ -190,6 +190,8 @@ impl Stage {
 /// come, and nothing else.
 pub fn without_drift(environment: &Environment) -> Environment {
     let mut still = environment.clone();
+    // Rain follows the layers, and its veil is part of the air.
+    still.precipitation = still.precipitation.map(|falling| falling.explicit(&environment.cloud_layers));
     still.cloud_layers.clear();
     still.clouds.clear();
     still

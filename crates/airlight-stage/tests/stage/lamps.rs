@@ -46,7 +46,7 @@ fn an_unseen_card_throws_its_shadow_from_a_point_or_a_spot_and_the_wall_has_no_a
         let lamp = vec3(x, y, -4.0);
         let card = white(vec![panel(vec3(0.5 * x, 0.5 * y, -7.0), Vec3::X, Vec3::Y)]);
         let mut scene = scene(DARK, [white(vec![wall(10.0, 20.0)]), card]);
-        (scene.models[1].shadow_only, scene.stage.shadow_resolution) = (true, 1024);
+        (scene.models[1].shadow_only, scene.stage.shadow_resolution) = (true, 2048);
         scene.environment.lights.push(shadowed(lamp, is_spot.then(|| Spot::new([-x, -y, -6.0], 55.0, 58.0))));
         let shaded = shoot(&scene, &level_view(4.0), 32, Output::Color);
         scene.environment.lights[0].shadows = false;
@@ -131,6 +131,8 @@ fn a_lamps_maps_are_redrawn_only_when_it_moves() {
 fn an_unseen_roof_shadows_fog_as_a_drawn_one_does() {
     let roof = white(vec![panel(vec3(0.0, 30.0, -50.0), 60.0 * Vec3::X, 60.0 * Vec3::NEG_Z)]);
     let mut scene = with_fog(scene("sun.elevation = 90", [roof, white(vec![wall(90.0, 20.0)])]));
+    // Maps shadow only the direct light.
+    scene.environment.sky.multiple_scattering = false;
     let camera = camera(Vec3::ZERO, 0.0, 0.0, perspective(10.0));
     let drawn = sum(&scene, &camera, Output::Inscatter);
     scene.models[0].shadow_only = true;
@@ -140,7 +142,8 @@ fn an_unseen_roof_shadows_fog_as_a_drawn_one_does() {
         BACKGROUND_M
     );
     scene.models.remove(0);
-    assert!(sum(&scene, &camera, Output::Inscatter) > 1.5 * drawn);
+    let open = sum(&scene, &camera, Output::Inscatter);
+    assert!(open > 5.0 * drawn, "{open} in the open, and {drawn} under the roof");
 }
 
 #[test]
