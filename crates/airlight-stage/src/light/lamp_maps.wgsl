@@ -34,10 +34,11 @@ fn lamp_shadow(light: u32, offset: vec3f, normal: vec3f, is_leaf: bool) -> f32 {
     }
     let first = lamp_maps.firsts[light] - 1u;
     let from_light = offset - lamp_maps.list[first].offset;
+    let map = lamp_maps.list[first + lamp_maps.list[first].is_cube * cube_face(from_light)];
+    let forward = transpose(map.clip_from_light)[3].xyz;
     // A plane clears the filter's whole footprint when lifted by its reach times the sine.
-    let lift_m = lamp_maps.list[first].texel_radians * (0.3 * length(from_light) + 1.5 * length(cross(normal, from_light)));
+    let lift_m = map.texel_radians * dot(forward, from_light) * (0.4 + 1.5 * length(cross(normal, forward)));
     let lifted = from_light + normal * select(lift_m, -sign(dot(normal, from_light)) * lift_m, is_leaf);
-    let map = lamp_maps.list[first + lamp_maps.list[first].is_cube * cube_face(lifted)];
     let clip = map.clip_from_light * vec4f(lifted, 1.0);
     if clip.w <= clip.z {
         return 1.0;

@@ -10,8 +10,8 @@ use crate::viewpoint::{Face, Viewpoint};
 pub(super) const MAX_VIEWS: usize = 48;
 /// One map of a wider beam would spend its texels on the rim, so that gets six, like a point.
 const WIDEST_SPOT_DEG: f32 = 60.0;
-/// Room for the filter at each edge.
-const BORDER_TEXELS: f32 = 2.0;
+/// Room for the filter, and for lifting surfaces, at each edge.
+const BORDER_TEXELS: f32 = 4.0;
 
 /// A square perspective from a light.
 #[derive(Debug, Clone, Copy, PartialEq)]
