@@ -104,7 +104,7 @@ impl Emitter {
     pub(crate) fn flow(&self) -> Flow {
         let [side_m, height_m, lifetime_s, radius_m, growth, opacity, albedo] = match self.kind {
             EmitterKind::Smoke => [0.3, 14.0, 12.0, 0.4, 7.0, 0.7, 0.6],
-            EmitterKind::Mist => [40.0, 1.5, 40.0, 5.0, 1.3, 0.3, 1.0],
+            EmitterKind::Mist => [40.0, 1.5, 40.0, 5.0, 1.3, 0.35, 1.0],
         };
         let (area_m, radius_m) = (self.area.unwrap_or([side_m; 2]), self.radius.unwrap_or(radius_m));
         let sheets = (area_m[0] / radius_m).max(1.0) * (area_m[1] / radius_m).max(1.0) * self.layers as f32;

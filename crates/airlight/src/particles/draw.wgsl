@@ -2,7 +2,7 @@
 
 const OUTPUT_TRANSMITTANCE = 1u;
 // Tiles of noise from a puff's centre to its side.
-const NOISE_SCALE = 0.22;
+const NOISE_SCALE = 0.27;
 // A streak fades into geometry over this share of its distance.
 const STREAK_THICKNESS = 0.01;
 
@@ -15,7 +15,7 @@ struct Shaded {
 
 fn billow_at(in: Fragment, place: vec3f) -> f32 {
     // Sheets are flatter than their wisps are.
-    let upright = in.up.xyz * dot(place, in.up.xyz) * (sqrt(in.up.w / in.center.w) - 1.0);
+    let upright = in.up.xyz * dot(place, in.up.xyz) * (pow(in.up.w / in.center.w, 0.6) - 1.0);
     let texel = textureSampleLevel(billows, tiling, in.noise.xyz + NOISE_SCALE * (place + upright), 0.0);
     // Young smoke has round heads, and all else is wispy.
     return mix(0.5, mix(texel.g, texel.a, saturate(2.0 * in.form.w - 1.1)), in.side.w);
@@ -31,7 +31,7 @@ fn shade_puff(in: Fragment, sight: Sight) -> Shaded {
     // Noise is taken from nearer the front, so that billows wrap round the ball.
     let front = nearest - 0.6 * sqrt(fullness) * ahead;
     let billow = billow_at(in, front);
-    let body = fullness - in.noise.w * saturate(1.15 - 1.6 * billow);
+    let body = fullness - in.noise.w * saturate(1.5 - 2.4 * billow);
     let alpha = in.form.y * smoothstep(0.0, 1.0, body / in.form.w);
 
     let across = vec2f(dot(nearest, in.side.xyz), dot(nearest, cross(in.side.xyz, ahead)));

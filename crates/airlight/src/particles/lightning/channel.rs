@@ -28,8 +28,8 @@ pub fn trunk(random: &mut Random) -> Limb {
 pub fn branches(trunk: &Limb, branching: f64, random: &mut Random) -> Vec<Limb> {
     let mut limbs = Vec::new();
     for _ in 0..(MOST_BRANCHES * branching).round() as u32 {
-        let along = random.between(0.1, 0.75);
-        let length = random.between(0.15, 0.75) * (1.0 - along);
+        let along = random.between(0.2, 0.8);
+        let length = random.between(0.2, 0.85) * (1.0 - along);
         grow(&mut limbs, trunk, along, length, random);
     }
     limbs
@@ -39,7 +39,7 @@ fn grow(limbs: &mut Vec<Limb>, parent: &Limb, along: f64, length: f64, random: &
     let pieces = parent.points.len() - 1;
     let start = parent.points[(along * pieces as f64) as usize];
     let onward = (parent.points[pieces] - parent.points[0]).normalize_or_zero();
-    let aside = random.in_cube().with_z(0.0).normalize_or_zero() * random.between(0.6, 1.4);
+    let aside = random.in_cube().with_z(0.0).normalize_or_zero() * random.between(0.5, 1.1);
     let mut end = start + (onward + aside - 0.3 * DVec3::Z).normalize_or_zero() * length;
     // Only the trunk reaches the ground.
     end.z = end.z.max(0.3 * start.z);

@@ -17,9 +17,11 @@ source!(PLACE = "place.wgsl", [super::STREAK, crate::export::TRANSPORT], [Segmen
 const LAMPS_ON_TRUNK: usize = 4;
 /// Lamps reach this many times the bolt's height.
 const LAMP_RANGE: f64 = 6.0;
+/// The share of the trunk over which it brightens.
+const LEAD_IN: f64 = 0.2;
 /// The channel, and the glow that rain scatters just round it: each one's width as a share of the bolt's height, its
 /// share of the light, and the pieces that it takes at a time.
-const GLOWS: [(f64, f64, usize); 3] = [(2e-4, 0.6, 1), (4e-3, 0.15, 2), (2e-2, 0.25, 8)];
+const GLOWS: [(f64, f64, usize); 3] = [(2e-4, 0.72, 1), (5e-3, 0.08, 2), (3e-2, 0.2, 16)];
 
 uniform! {
     Segment {
@@ -63,7 +65,9 @@ pub fn gather(scene: &Scene) -> Vec<Segment> {
         let units = f64::from(scene.frame.eye.pre_exposure) / f64::from(scene.environment.space.lux_per_unit);
         let length: f64 = trunk.points.windows(2).map(|pair| pair[0].distance(pair[1])).sum();
         let per_length = rgb(flash.lightning.color) * (f64::from(flash.lightning.candela) * units / length);
-        add_limb(&mut segments, scene, &flash, &trunk, |_| per_length * flash.trunk);
+        // It comes out of nothing, in case the cloud is too thin to hide its top.
+        let lead_in = |along: f64| (along / LEAD_IN).min(1.0).powi(2) / (1.0 - LEAD_IN * 2.0 / 3.0);
+        add_limb(&mut segments, scene, &flash, &trunk, |along| per_length * flash.trunk * lead_in(along));
         for limb in &branches {
             add_limb(&mut segments, scene, &flash, limb, |along| per_length * flash.branches * (1.0 - along));
         }

@@ -111,13 +111,15 @@ impl<'a> Course<'a> {
         let layer_m = f64::from(self.flow.height_m) / f64::from(layers);
         let level = f64::from(index % layers);
         let stray = (random.in_cube() + random.in_cube() * (2.0 * age - 1.0)) * turbulence;
-        let stray_m = stray * DVec3::new(0.3 * radius_m, 0.3 * radius_m, 0.12 * layer_m);
+        let stray_m = stray * DVec3::new(0.3 * radius_m, 0.3 * radius_m, (0.12 + 0.2 * level) * layer_m);
         let home_m = self.floor * spot.extend(0.0) + DVec3::Z * (level + 0.5) * layer_m;
+        // Sheets that were all alike would add up to an even blanket.
+        let weight = 1.0 - 0.7 * turbulence.min(1.0) * random.share().powi(2);
         State {
             place_m: home_m + self.drift_m * (age - 0.5) + stray_m,
             radius_m,
             half_height_m: (1.3 * layer_m).min(radius_m),
-            presence: smooth_step(3.0 * age.min(1.0 - age)) * (1.0 - 0.6 * level / f64::from(layers)),
+            presence: weight * smooth_step(3.0 * age.min(1.0 - age)) * (1.0 - 0.6 * level / f64::from(layers)),
             noise_place: random.in_cube() + 0.25 * random.in_cube() * age,
         }
     }
