@@ -15,8 +15,9 @@ source!(PLACE = "place.wgsl", [super::STREAK, super::LIGHT, ROOFS, shader::RANDO
 pub const SHELLS: usize = 4;
 const RADII_M: [f64; SHELLS] = [2.5, 6.0, 15.0, 36.0];
 pub const MOST_PER_SHELL: [u32; SHELLS] = [4096, 12_288, 24_576, 24_576];
-/// A particle of each shell stands for this many times the area of one in the last.
-const AREA_GROWTH: f64 = 2.0;
+/// A particle of each shell stands for this many times the area of one in the last. Of drops, then flakes,
+/// which are slow enough to be told apart further off.
+const AREA_GROWTH: [f64; 2] = [2.0, 3.3];
 /// The area hidden per metre from which all particles are in use. Below it they grow both fewer and smaller.
 const FULL_CROSS_SECTION: f64 = 2e-3;
 /// A particle starts anew after this long, so a change of wind moves none of them far. Of drops, then flakes.
@@ -66,12 +67,13 @@ impl Shower {
         let used = ((rain + snow) / FULL_CROSS_SECTION).sqrt().min(1.0);
         let counts = MOST_PER_SHELL.map(|most| (used * f64::from(most)).ceil());
         let area_m2 = (rain + snow) * f64::from(precipitation.gain) * (2.0 * RADII_M[0]).powi(3) / counts[0];
+        let growth = (rain * AREA_GROWTH[0] + snow * AREA_GROWTH[1]) / (rain + snow);
         let eye_m = environment.space.metres_from_origin(scene.position);
         let shell = |index: usize| FallShell {
             anchor: (eye_m / (2.0 * RADII_M[index])).rem_euclid(DVec3::ONE).as_vec3(),
             radius_m: RADII_M[index] as f32,
             inner_radius_m: index.checked_sub(1).map_or(0.1, |inner| RADII_M[inner] as f32),
-            area_m2: (area_m2 * AREA_GROWTH.powi(index as i32)) as f32,
+            area_m2: (area_m2 * growth.powi(index as i32)) as f32,
             count: counts[index] as u32,
             first_slot: 0,
         };
