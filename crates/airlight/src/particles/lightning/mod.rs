@@ -52,7 +52,7 @@ pub(crate) fn flashes(environment: &Environment, time_s: f64) -> Vec<Light> {
         // Each is as large as its stretch of the trunk, so that they run together and show as no beads.
         let (stretch, share) = (points.len() / LAMPS_ON_TRUNK, 1.0 / LAMPS_ON_TRUNK as f64);
         lamps.extend(points.iter().skip(stretch / 2).step_by(stretch).map(|point| lamp(*point, share, share)));
-        lamps.push(lamp(points[0], flash.lightning.cloud_flash.into(), 0.25));
+        lamps.push(lamp(points[0], flash.lightning.cloud_flash.into(), 0.4));
     }
     lamps
 }
