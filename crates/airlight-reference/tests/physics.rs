@@ -209,3 +209,20 @@ fn impossible_scenes_are_refused_by_name() {
     assert_eq!(Tracer::new(Scene { fog, ..Scene::default() }).err().unwrap().key, "fog.g");
     assert_eq!(Grid::new([2, 2, 2], vec![0.0; 7]).unwrap_err().key, "grid");
 }
+
+#[test]
+fn all_of_a_lamps_light_leaves_white_fog() {
+    use airlight_reference::LampInFog;
+    // By symmetry the flux through a sphere round the lamp is that at one point of it, but for the box's corners.
+    let (corners, phase) = ([DVec3::splat(-30.0), DVec3::splat(30.0)], Phase::new(0.5));
+    let lamp = LampInFog { position: DVec3::ZERO, corners, extinction: 0.2, albedo: 1.0, phase };
+    const RINGS: u32 = 200;
+    let ring = |index: u32| {
+        let angle = (f64::from(index) + 0.5) / f64::from(RINGS) * std::f64::consts::PI;
+        let ray = Ray::new(DVec3::Z * 5.0, DVec3::new(angle.sin(), 0.0, -angle.cos()));
+        let radiance = lamp.radiance(ray, f64::MAX, Sampling::new(2000).stream(index.into())).mean.x;
+        radiance * angle.cos() * angle.sin() * 2.0 * std::f64::consts::PI.powi(2) / f64::from(RINGS)
+    };
+    let flux = 25.0 * (0..RINGS).map(ring).sum::<f64>() + (-1.0f64).exp();
+    assert!((flux - 1.0).abs() < 0.03, "{flux}");
+}

@@ -77,8 +77,7 @@ fn validated(module: &Module, source: &str) -> Result<ModuleInfo, Error> {
     let mut validator = Validator::new(ValidationFlags::all(), Capabilities::SHADER_FLOAT16_IN_FLOAT32);
     validator.validate(module).map_err(|error| {
         let causes = std::iter::successors(Some(error.as_inner() as &dyn std::error::Error), |cause| cause.source());
-        // The last span is the narrowest.
-        let location = error.spans().last().map(|(span, _)| span.location(source));
+        let location = error.spans().map(|(span, _)| span.location(source)).min_by_key(|place| place.length);
         mistake(location, causes.map(ToString::to_string).collect::<Vec<_>>().join(": "))
     })
 }

@@ -4,7 +4,7 @@ fn transmittance_to(index: u32, position: vec3f) -> vec3f {
     let offset_m = position * frame.eye.metres_per_unit;
     var through = shadowed_transmittance(index, offset_m);
     if index == frame.shadows.key {
-        through *= exp(-volumes_light_depth(offset_m));
+        through *= exp(-volumes_light_depth(offset_m, false));
     }
     return through;
 }

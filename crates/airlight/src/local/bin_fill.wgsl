@@ -1,79 +1,66 @@
 // Fills the bins. A workgroup takes one bin of one kind.
 
 const LANES = 64u;
-// A tile takes in this many more rays on each side, for jitter and for the rays that stand in for a volume's rim.
-const TILE_MARGIN = 2.0;
+// A tile takes in this many more rays on each side, for the rays that stand in for a volume's rim.
+const TILE_MARGIN = 1.5;
 
 var<workgroup> words: array<atomic<u32>, SUMMARY_WORDS + BIN_WORDS>;
 
-// The rays through a tile's corners, in turn, and last that through its middle.
+// The rays through a tile: `origin_m + x across + y down` if they are parallel, and otherwise the same of `way`, for x
+// and y from -1 to 1.
 struct Beam {
-    origins: array<vec3f, 5>,
-    directions: array<vec3f, 5>,
-    // Of a cone that holds it: the radius at the origin, and the cosine and sine of the half angle.
-    radius_m: f32,
-    opening: vec2f,
-    flat_sided: bool,
+    origin_m: vec3f,
+    way: vec3f,
+    across: vec3f,
+    down: vec3f,
+    parallel: bool,
 }
 
-fn corner_share(corner: u32) -> vec2f {
-    return select(vec2f(vec2u(corner + 1u, corner) / 2u % 2u), vec2f(0.5), corner == 4u);
+fn shadow_beam(bin: u32) -> Beam {
+    let x = frame.local.shadow_x;
+    let y = frame.local.shadow_y;
+    let place = (vec2f(vec2u(bin % SHADOW_TILES, bin / SHADOW_TILES)) + 0.5) / f32(SHADOW_TILES);
+    let axes_m = mat2x3f(x.xyz / dot(x.xyz, x.xyz), y.xyz / dot(y.xyz, y.xyz));
+    let half = 0.51 / f32(SHADOW_TILES);
+    return Beam(axes_m * (place - vec2f(x.w, y.w)), frame.lights[frame.shadows.key].direction, axes_m[0] * half, axes_m[1] * half, true);
 }
 
-fn beam_of(kind: u32, bin: u32) -> Beam {
-    var beam = Beam();
-    let across = u32(frame.local.rays.x) / TILE_RAYS;
-    for (var corner = 0u; corner < 5u; corner++) {
-        if kind == SHADOW_BINS {
-            let x = frame.local.shadow_x;
-            let y = frame.local.shadow_y;
-            let place = (vec2f(vec2u(bin % SHADOW_TILES, bin / SHADOW_TILES)) + 1.02 * corner_share(corner) - 0.01) / f32(SHADOW_TILES);
-            beam.origins[corner] = x.xyz * ((place.x - x.w) / dot(x.xyz, x.xyz)) + y.xyz * ((place.y - y.w) / dot(y.xyz, y.xyz));
-            beam.directions[corner] = frame.lights[frame.shadows.key].direction;
-        } else {
-            let ray = vec2f(vec2u(bin % across, bin / across) * TILE_RAYS) - TILE_MARGIN + corner_share(corner) * (f32(TILE_RAYS) + 2.0 * TILE_MARGIN);
-            let sight = steady_sight(ray / (frame.local.rays - 1.0));
-            beam.origins[corner] = sight.origin;
-            beam.directions[corner] = sight.direction;
-        }
+fn screen_beam(bin: u32, margin: f32) -> Beam {
+    let tiles = u32(frame.local.rays.x) / TILE_RAYS;
+    let sight = steady_sight((vec2f(vec2u(bin % tiles, bin / tiles)) + 0.5) * f32(TILE_RAYS) / (frame.local.rays - 1.0));
+    let half = (f32(TILE_RAYS) + 2.0 * margin) / (frame.local.rays - 1.0);
+    if frame.eye.projection > ORTHOGRAPHIC {
+        // A panorama's tile lies within this angle of its middle.
+        let axes = basis_around(sight.direction) * tan(min(length(half * vec2f(PI, 0.5 * PI)), 1.57));
+        return Beam(sight.origin, sight.direction, axes[0], axes[1], false);
     }
-    var chord = 0.0;
-    for (var corner = 0u; corner < 4u; corner++) {
-        beam.radius_m = max(beam.radius_m, distance(beam.origins[corner], beam.origins[4]));
-        chord = max(chord, distance(beam.directions[corner], beam.directions[4]));
-    }
-    beam.flat_sided = kind == SHADOW_BINS || frame.eye.projection <= ORTHOGRAPHIC;
-    // A panorama's tiles bulge past their corners.
-    let angle = min(2.0 * asin(min(0.5 * chord, 1.0)) * select(1.3, 1.0, beam.flat_sided), PI);
-    beam.opening = select(vec2f(cos(angle), sin(angle)), vec2f(1.0, angle), angle < 0.01);
-    return beam;
+    return Beam(sight.origin, sight.direction * sight.stretch, frame.eye.across * half.x, frame.eye.upward * half.y, sight.parallel);
 }
 
-fn beam_meets_sphere(beam: Beam, center_m: vec3f, radius_m: f32) -> bool {
-    let apart = center_m - beam.origins[4];
-    let along = dot(apart, beam.directions[4]);
-    let aside = length(apart - beam.directions[4] * along);
-    let behind = beam.radius_m == 0.0 && along * beam.opening.x + aside * beam.opening.y < 0.0;
-    return select(aside * beam.opening.x - along * beam.opening.y, length(apart), behind) <= radius_m + beam.radius_m;
+// The unit normal of the side that `outward` leads to, with its offset. It faces out.
+fn beam_side(beam: Beam, outward: vec3f, along: vec3f) -> vec4f {
+    var normal = normalize(cross(beam.way + outward * f32(!beam.parallel), along));
+    normal *= sign(dot(normal, outward));
+    return vec4f(normal, -dot(normal, beam.origin_m + outward * f32(beam.parallel)));
 }
 
-// Whether no side of the beam has all of a volume outside it. The sides are taken into the volume's cube.
-fn beam_meets_volume(beam: Beam, index: u32) -> bool {
-    let to_own = mat3x4f(locals.volumes[index].cube_x, locals.volumes[index].cube_y, locals.volumes[index].cube_z);
-    var meets = true;
-    for (var corner = 0u; corner < 4u; corner++) {
-        let next = (corner + 1u) % 4u;
-        let along_side = beam.origins[next] - beam.origins[corner] + (beam.directions[next] - beam.directions[corner]);
-        let to_middle = beam.origins[4] - beam.origins[corner] + (beam.directions[4] - beam.directions[corner]);
-        var inward = cross(normalize(vec4f(beam.directions[corner], 0.0) * to_own), normalize(vec4f(along_side, 0.0) * to_own));
-        inward *= sign(dot(inward, vec4f(to_middle, 0.0) * to_own));
-        let reach = select(dot(abs(inward), vec3f(1.0)), length(inward), locals.volumes[index].round != 0u);
-        meets &= dot(inward, vec4f(beam.origins[corner], 1.0) * to_own) <= 1.001 * reach + 1e-6;
-    }
-    return meets;
+// An item's centre and the half edges of its cube.
+fn is_within(sides: mat4x4f, center_m: vec3f, half_edges_m: mat3x3f, is_round: bool) -> bool {
+    let x = vec4f(half_edges_m[0], 0.0) * sides;
+    let y = vec4f(half_edges_m[1], 0.0) * sides;
+    let z = vec4f(half_edges_m[2], 0.0) * sides;
+    let reach_m = select(abs(x) + abs(y) + abs(z), sqrt(x * x + y * y + z * z), is_round);
+    return all(vec4f(center_m, 1.0) * sides <= 1.001 * reach_m);
 }
 
-fn belongs(kind: u32, bin: u32, beam: Beam, index: u32) -> bool {
+fn half_edges_of(index: u32) -> mat3x3f {
+    let x = locals.volumes[index].cube_x.xyz;
+    let y = locals.volumes[index].cube_y.xyz;
+    let z = locals.volumes[index].cube_z.xyz;
+    return mat3x3f(cross(y, z), cross(z, x), cross(x, y)) * (1.0 / dot(x, cross(y, z)));
+}
+
+fn belongs(kind: u32, bin: u32, sides: mat4x4f, index: u32) -> bool {
     let of_lamps = kind == LAMP_BINS || kind == HALO_BINS;
     var sphere: vec4f;
     if of_lamps {
@@ -85,13 +72,18 @@ fn belongs(kind: u32, bin: u32, beam: Beam, index: u32) -> bool {
     if kind != SHADOW_BINS && bin >= FIRST_SLICE_BIN {
         let middle_m = select(length(sphere.xyz), dot(sphere.xyz - frame.eye.centre, normalize(frame.eye.ray)), frame.eye.projection == ORTHOGRAPHIC);
         let slice = f32(bin - FIRST_SLICE_BIN);
+        if kind == HALO_BINS {
+            return bin == WHOLE_BIN || middle_m - 1.001 * locals.lamps[index].range_m <= local_bound_m(slice);
+        }
         let reach_m = 1.001 * sphere.w + 2.0 * (frame.local.cell.x + frame.local.cell.y * middle_m);
         return bin == WHOLE_BIN || (middle_m + reach_m >= local_bound_m(slice - 1.0) && middle_m - reach_m <= local_bound_m(slice));
     }
-    if (kind == SHADOW_BINS && locals.volumes[index].cached > 0.0) || !beam_meets_sphere(beam, sphere.xyz, sphere.w) {
-        return false;
+    let in_sphere = all(vec4f(sphere.xyz, 1.0) * sides <= vec4f(1.001 * sphere.w));
+    if of_lamps || !in_sphere {
+        return in_sphere;
     }
-    return of_lamps || !beam.flat_sided || beam_meets_volume(beam, index);
+    let is_cached = kind == SHADOW_BINS && locals.volumes[index].cached > 0.0;
+    return !is_cached && is_within(sides, sphere.xyz, half_edges_of(index), locals.volumes[index].round != 0u);
 }
 
 @compute @workgroup_size(LANES)
@@ -109,9 +101,15 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
     }
     workgroupBarrier();
     if lane < count {
-        let beam = beam_of(kind, bin);
+        var beam: Beam;
+        if kind == SHADOW_BINS {
+            beam = shadow_beam(bin);
+        } else {
+            beam = screen_beam(bin, select(TILE_MARGIN, 0.0, kind == HALO_BINS));
+        }
+        let sides = mat4x4f(beam_side(beam, beam.across, beam.down), beam_side(beam, -beam.across, beam.down), beam_side(beam, beam.down, beam.across), beam_side(beam, -beam.down, beam.across));
         for (var index = lane; index < count; index += LANES) {
-            if belongs(kind, bin, beam, index) {
+            if belongs(kind, bin, sides, index) {
                 atomicOr(&words[SUMMARY_WORDS + index / 32u], 1u << (index % 32u));
                 atomicOr(&words[index / 1024u], 1u << (index / 32u % 32u));
             }

@@ -4,7 +4,7 @@
 
 const VOLUME_BINS = 0u;
 const LAMP_BINS = 1u;
-// Lamps whose halo is too sharp for the local grid in this tile.
+// Lamps whose halo is too sharp for the local grid in a tile, and those that reach any slice up to one.
 const HALO_BINS = 2u;
 // Volumes, by tile as the key light sees them.
 const SHADOW_BINS = 3u;

@@ -50,7 +50,7 @@ uniform! {
         slices_per_octave: f32,
         time_s: f32,
         volume_count: u32,
-        /// The volumes that pixels work out come first.
+        /// The volumes that pixels work out come first, nearest first.
         sharp_count: u32,
         lamp_count: u32,
         bin_words: u32,
@@ -113,7 +113,11 @@ impl Things {
             placed.uniform(space, eye_m, bodies.cluster_of(placed), |distance_m| local.blur_m(distance_m as f32).into())
         };
         let mut volumes: Vec<_> = drawn().map(uniform).collect();
-        volumes.sort_by_key(|volume| volume.sharp == 0.0);
+        volumes.iter_mut().for_each(|volume| {
+            volume.nearest_m = distance_along_sights(eye, volume.center_m.into()) as f32 - volume.radius_m
+        });
+        volumes
+            .sort_unstable_by(|a, b| (a.sharp == 0.0).cmp(&(b.sharp == 0.0)).then(a.nearest_m.total_cmp(&b.nearest_m)));
         let (ranges, maps) = shadows.map_or(Ok(Default::default()), |maps| maps.uniforms(environment, position))?;
         let lamps = self.lamps.uniforms(eye_m, eye.pre_exposure, local.cell, &ranges);
         let (exclusions, planes) = self.exclusions.uniforms(eye_m);
@@ -140,8 +144,7 @@ impl Local {
     fn spanning(eye: &Eye, spheres: impl Iterator<Item = (DVec3, f64)>) -> Self {
         let parallel = eye.projection == ORTHOGRAPHIC;
         let spans = spheres.map(|(offset_m, radius_m)| {
-            let forward = eye.ray.as_dvec3().normalize();
-            let middle_m = if parallel { (offset_m - eye.centre.as_dvec3()).dot(forward) } else { offset_m.length() };
+            let middle_m = distance_along_sights(eye, offset_m);
             DVec3::new(middle_m - radius_m, middle_m, -(middle_m + radius_m))
         });
         let Some(least) = spans.reduce(DVec3::min) else { return Self::zeroed() };
@@ -177,6 +180,13 @@ impl Local {
     pub fn has_grid(&self) -> bool {
         self.bin_words > 0
     }
+}
+
+fn distance_along_sights(eye: &Eye, offset_m: DVec3) -> f64 {
+    if eye.projection != ORTHOGRAPHIC {
+        return offset_m.length();
+    }
+    (offset_m - eye.centre.as_dvec3()).dot(eye.ray.as_dvec3().normalize())
 }
 
 fn shadow_rows(volumes: &[VolumeUniform], light: Vec3, up: Vec3) -> [[f32; 4]; 2] {

@@ -4,11 +4,9 @@ const SHADOW_TAPS = 12u;
 
 fn unshadowed_share(offset_m: vec3f, up: vec3f, blur_m: vec2f) -> f32 {
     let axes = basis_around(up);
-    var sum = 0.0;
-    for (var tap = 0u; tap < SHADOW_TAPS; tap++) {
-        // Roberts' R3 sequence. Taps go up more than down, where the ground would shadow them.
-        let spread = 2.0 * fract(0.5 + f32(tap) * vec3f(0.81917251, 0.67104361, 0.54970048)) - vec3f(1.0, 1.0, 0.3);
-        sum += host_transmittance(offset_m + axes * (spread * blur_m.xxy * vec3f(1.0, 1.0, 0.5)), length(offset_m), 0.5 * spread.xy);
-    }
-    return sum / f32(SHADOW_TAPS);
+    // An upright bundle that reaches the point at its distance from the camera, by which shadows fade. It goes up more
+    // than down, where the ground would shadow it.
+    let distance_m = length(offset_m);
+    let bundle = Bundle(vec2u(0u), offset_m - up * distance_m, up, axes[0] * (2.0 * blur_m.x), axes[1] * (2.0 * blur_m.x), true);
+    return host_transmittance(bundle, distance_m + blur_m.y * vec2f(-0.15, 0.85), 0u);
 }

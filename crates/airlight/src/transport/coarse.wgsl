@@ -1,5 +1,8 @@
 // Air, fog and clouds up to any point, from what every shader can reach: the clouds come from their coarse copy.
 
+// The share of a water cloud's extinction that does not go straight on: one less g squared.
+const REDUCED_SHARE = 0.28;
+
 fn has_clouds() -> bool {
     return frame.shadows.layered + frame.shadows.cluster_count > 0u;
 }
@@ -38,7 +41,11 @@ fn coarse_transport(sight: Sight, distance_m: f32, found: Detail) -> Transport {
         }
     }
     if found.transmittance < 1.0 {
-        air = behind_detail(air, found, share_before(found, distance_m));
+        let through = detail_transmittance(found, distance_m);
+        // The cloud's own light comes from deeper than the air's, since much of what a cloud stops goes straight on.
+        let of_air = min(air.light * (1.0 - found.transmittance), found.light);
+        let light = of_air * share_before(found, distance_m) + (found.light - of_air) * thinned_share_before(found, distance_m, REDUCED_SHARE);
+        air = Transport(air.light * through + light, air.transmittance * through);
     }
     if near_shaded {
         air.light = max(air.light - near * near_loss(sight, near_m) * unhidden_before(found, near_m), vec3f(0.0));

@@ -22,7 +22,7 @@ source!(NEAR_CLEAR = "pixel_near.wgsl", [CLEAR, near::LOOKUP]);
 source!(NEAR_CLOUDY = "pixel_near.wgsl", [CLOUDY, near::LOOKUP]);
 source!(LOCAL = "pixel_local.wgsl", [local::LOOKUP]);
 source!(GLOBAL = "pixel_global.wgsl", []);
-source!(GUIDES = "motion.wgsl", [DEPTH, detail::UPSAMPLE, shader::FULL_SCREEN]);
+source!(GUIDES = "motion.wgsl", [DEPTH, detail::UPSAMPLE, crate::media::local::volumes::VOLUMES, shader::FULL_SCREEN]);
 source!(REPLACE = "composite_replace.wgsl", [PIXEL]);
 source!(STORE = "composite_store.wgsl", [REPLACE]);
 source!(DRAW = "composite_draw.wgsl", [REPLACE, shader::FULL_SCREEN]);
@@ -175,7 +175,12 @@ impl CompositeJob {
         let clouds = plan.map_or(["cloud_light", "cloud_depth"].map(unused), detail::Plan::result);
         let uniforms = [VIEW_FRAME, INPUTS, guides].map(Binding::Uniform);
         let textures = [GRID, clouds[0], clouds[1]].map(Binding::Read);
-        let bindings = [&uniforms[..], &textures, &[Binding::Sampler, self.depth.read_as(Role::Depth)]].concat();
+        let bindings = [
+            &uniforms[..],
+            &textures,
+            &[Binding::Sampler, Binding::ReadBuffer(crate::local::LOCALS), self.depth.read_as(Role::Depth)],
+        ]
+        .concat();
         let pass = Pass::new(guide.name(), &GUIDES, guide.name(), &bindings).with("CLOUDY", plan.is_some());
         recording.commands.push(Command::Draw { draws: vec![(pass, Blend::Replace)] });
         Ok(recording)

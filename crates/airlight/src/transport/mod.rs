@@ -18,5 +18,6 @@ use crate::gpu::source;
 use crate::media;
 
 source!(SMOOTH = "smooth.wgsl", [grid::LAYOUT, media::PHASE, gameplay::RAMP]);
+source!(BUNDLE = "bundle.wgsl", [detail::PLACE]);
 source!(COARSE = "coarse.wgsl", [near::LOOKUP]);
 source!(HAZE = "haze.wgsl", [SMOOTH]);

@@ -49,12 +49,13 @@ fn transparent_errors(distances: [f32; 2], expression: &str, output: Output) -> 
 }
 
 #[test]
-fn transparents_before_and_behind_a_volume_match_opaque_surfaces() {
-    let errors = transparent_errors([500.0, 2000.0], "airlight_apply(airlight_transport(a), b)", Output::Color);
-    assert_at_most(errors[0].max(errors[1]), 0.02, &format!("transparents {errors:.3?}"));
+fn transparents_before_inside_and_behind_a_volume_match_opaque_surfaces() {
+    for distances in [[500.0, 2000.0], [900.0, 1100.0]] {
+        let errors = transparent_errors(distances, "airlight_apply(airlight_transport(a), b)", Output::Color);
+        assert_at_most(errors[0].max(errors[1]), 0.02, &format!("transparents {errors:.3?}"));
+    }
 }
 
-/// The light before a point inside is the ray's, shared out by opacity, so only its transmittance is exact.
 #[test]
 fn transparents_inside_a_volume_are_dimmed_as_opaque_surfaces_are() {
     let errors =

@@ -211,3 +211,37 @@ fn wrong_textures_and_maps_are_refused_by_name() {
     refused(&depths, &vec![good.clone(); ShadowMap::MAX + 1], 10.0, "at most 8");
     refused(&depths, one, 0.0, "distance");
 }
+
+#[test]
+fn a_volume_is_shadowed_as_height_fog_is() {
+    let mut lit = under_the_pergola();
+    lit.environment = vacuum(35.0);
+    lit.environment.volumes.push(crate::harness::block([0.0, 15.0, 0.0], [120.0, 30.0, 120.0], 0.002));
+    let (open, shadowed) = (lit.inscatter(), cascaded(&lit).inscatter());
+    let (blocks, sun) = (pergola(), sun(&lit));
+    let expected = Picture::from_fn(lit.size, |x, y| {
+        let ray = lit.ray(x, y);
+        let within_m = crate::harness::volume_depth(&lit.environment.volumes[0], ray, 1e9) / 0.002;
+        let end_m = blocks.seen(&lit, x, y).map_or(within_m, |hit| within_m.min(hit.distance.into()));
+        let is_lit = |step: &u32| blocks.hit(ray.at(end_m * (f64::from(*step) + 0.5) / 50.0).as_vec3(), sun).is_none();
+        open.at(x, y) * (0..50).filter(is_lit).count() as f32 / 50.0
+    });
+    assert_at_most(open.minus(&shadowed).summed_error(&open.minus(&expected)), 0.15, "light lost in a volume");
+}
+
+#[test]
+fn without_maps_shafts_come_from_the_depth_buffer() {
+    // The sun stands behind two towers, which are wholly on screen.
+    let towers = [-7.0, 9.0].map(|east| Block::new([east, 10.0, -40.0], [8.0, 20.0, 6.0]));
+    let blocks = Blocks(vec![Block::ground()]).and(towers);
+    let mut environment = foggy();
+    (environment.sun.azimuth, environment.sun.elevation) = (5.0, 15.0);
+    let open = blocks.drawn(&Shot::new(&environment, perspective(1.7, 0.0, 10.0, 70.0), [48, 48]));
+    let (mut screened, texture) = (open.clone(), texture([TEXELS; 2], Depth32Float, 1, 2));
+    screened.quality.screen_shafts = Some(80.0);
+    let maps = blocks.shadow_maps(&texture, sun(&open), Depth::Standard, &LAYERS);
+    let mapped = Shot { shadow_maps: Some((texture, maps, 80.0)), ..open.clone() };
+    let [open, screened, mapped] = [open, screened, mapped].map(|shot| shot.inscatter());
+    assert!(mapped.summed_error(&open) > 0.005);
+    assert_at_most(open.minus(&screened).summed_error(&open.minus(&mapped)), 0.2, "screen shafts against mapped ones");
+}

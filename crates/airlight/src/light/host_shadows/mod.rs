@@ -7,7 +7,7 @@ use bytemuck::Zeroable;
 use glam::{DMat4, DVec3, Mat4, UVec2, Vec2};
 
 pub static MAP: Source = Source { text: "", imports: &[], generated: &[MapUniform::wgsl] };
-source!(LOOKUP = "lookup.wgsl", [MAP], [MapsUniform::wgsl]);
+source!(LOOKUP = "lookup.wgsl", [MAP, crate::transport::BUNDLE], [MapsUniform::wgsl]);
 
 pub const UNIFORM: Buffer = Buffer::of::<MapsUniform>("maps", Owner::View);
 

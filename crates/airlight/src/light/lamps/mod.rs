@@ -27,7 +27,7 @@ pub const MAX: usize = Light::MAX + 64;
 /// The illuminance at which a light with no range ends.
 const FAINTEST_LUX: f64 = 0.02;
 /// The radius of the part of a halo that pixels work out, in gaps between the local grid's rays.
-const HALO_CELLS: f32 = 5.0;
+const HALO_CELLS: f32 = 4.0;
 /// Of one lamp's table: directions along each side of an octahedral map, and distances.
 const TABLE_SIDE: u32 = 8;
 const TABLE_RADII: u32 = 16;
@@ -122,7 +122,7 @@ impl Lamps {
             fog_gain: light.fog_gain,
             first_stop: self.stops.len() as u32,
             stops_along: light.ramp.len() as u32,
-            cookie: slot(&self.cookies, light.cookie()),
+            cookie: slot(&self.cookies, light.cookie().filter(|cookie| cookie.mean() != Vec3::ONE)),
             shader: slot(&self.shaders, light.shader.as_ref()),
             id,
             ..Zeroable::zeroed()
@@ -158,7 +158,9 @@ impl Lamps {
         let uniform = |(place_m, lamp): &(DVec3, LampUniform)| {
             let offset_m = (place_m - eye_m).as_vec3();
             let Range { start: first_map, end: end_map } = maps.get(&lamp.id).cloned().unwrap_or_default();
-            let halo_m = HALO_CELLS * cell.x + (HALO_CELLS * cell.y).min(0.5) * offset_m.length();
+            // A narrow beam is left to the grid only where it has grown as wide.
+            let cells = HALO_CELLS * (0.6 * lamp.rim / (1.000_001 - lamp.rim * lamp.rim).sqrt()).clamp(1.0, 6.0);
+            let halo_m = cells * cell.x + (cells * cell.y).min(0.5) * offset_m.length();
             let intensity = (lamp.intensity * exposure).min(Vec3::splat(1e20));
             LampUniform { offset_m, intensity, first_map, end_map, halo_m: halo_m.min(lamp.range_m), ..*lamp }
         };
@@ -181,7 +183,8 @@ impl LampUniform {
             right: Quat::from_axis_angle(axis, spot.roll.to_radians()) * right,
             fade: (inner - rim).max(1e-3 * (1.0 - rim)).recip() as f32,
             mean: share * ramp.unwrap_or(Vec3::ONE) * spot.cookie.as_ref().map_or(Vec3::ONE, Cookie::mean),
-            stops_across: spot.ramp.len() as u32,
+            // A pattern takes other samples, so a neutral one must not count.
+            stops_across: if spot.ramp.iter().all(|stop| stop.color == [1.0; 3]) { 0 } else { spot.ramp.len() as u32 },
             ..self
         }
     }

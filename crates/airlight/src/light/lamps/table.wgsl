@@ -1,5 +1,6 @@
 // Where things are in `lamp_table`. Red is the mean extinction from a lamp out to a place, which is exact in even fog
-// however coarse the table. Green says how soon its diffuse light escapes, per unit of transport depth.
+// however coarse the table. Green says how soon its diffuse light escapes, per unit of transport depth. Blue is the
+// optical depth out to its range.
 
 // Keeps the air's extinction within half floats.
 const EXTINCTION_GAIN = 256.0;

@@ -33,9 +33,10 @@ uniform! {
         center_m: Vec3,
         radius_m: f32,
         optics: Optics,
-        /// Across its narrowest way, at full extinction.
-        thickness_m: f32,
-        unused: f32,
+        /// The mean length of a way through it, at full extinction.
+        chord_m: f32,
+        /// No sight meets it sooner.
+        nearest_m: f32,
         spare: [u32; 2],
     }
 }
@@ -53,7 +54,9 @@ pub struct Placed {
     /// In the environment's list.
     pub index: usize,
     pub radius_m: f64,
+    /// Across its narrowest way.
     thickness_m: f64,
+    chord_m: f64,
 }
 
 #[derive(Debug, Default)]
@@ -76,6 +79,8 @@ impl Placed {
         Self {
             radius_m: corners.into_iter().fold(0.0, f64::max),
             thickness_m: (0..3).map(width_m).fold(falling_m, f64::min),
+            // Four times the volume over the area (Cauchy).
+            chord_m: (2.0 / (0..3).map(|axis| width_m(axis).recip()).sum::<f64>()).min(2.0 * falling_m),
             settings,
             center_m,
             half_edges,
@@ -119,8 +124,8 @@ impl Placed {
             center_m: (center_m - eye_m).as_vec3(),
             radius_m: *radius_m as f32,
             optics: Optics::new(settings.albedo, [settings.g, settings.back_g, settings.back_weight]),
-            thickness_m: self.thickness_m as f32,
-            unused: 0.0,
+            chord_m: self.chord_m as f32,
+            nearest_m: 0.0,
             spare: [0; 2],
         }
     }

@@ -38,8 +38,18 @@ fn kept_depth(index: u32, crossing: Crossing, origin_m: vec3f, direction: vec3f,
     return depth;
 }
 
+// The places of two-point Gauss quadrature, as shares of a span.
+const GAUSS = vec2f(0.21132487, 0.78867513);
+
+fn gauss_shares(index: u32, crossing: Crossing) -> vec2f {
+    let shaping = locals.volumes[index].shaping;
+    let is_round = locals.volumes[index].round != 0u;
+    let along_m = mix(crossing.span.xx, crossing.span.yy, GAUSS);
+    return vec2f(shaped_share(shaping, is_round, crossing.origin + crossing.step * along_m.x), shaped_share(shaping, is_round, crossing.origin + crossing.step * along_m.y));
+}
+
 // Toward the key light, of the volumes that the shadow volume leaves out.
-fn volumes_light_depth(offset_m: vec3f) -> f32 {
+fn volumes_light_depth(offset_m: vec3f, roughly: bool) -> f32 {
     let place = vec4f(offset_m, 1.0) * mat2x4f(frame.local.shadow_x, frame.local.shadow_y);
     if frame.local.volume_count == 0u || any(place != saturate(place)) {
         return 0.0;
@@ -49,7 +59,12 @@ fn volumes_light_depth(offset_m: vec3f) -> f32 {
     let light = frame.lights[frame.shadows.key].direction;
     var depth = 0.0;
     for (var index = next_in(bins, 0u); index != NO_ITEM && depth < 60.0; index = next_in(bins, index + 1u)) {
-        depth += crossing_depth(index, crossing_of(index, offset_m, light, vec2f(0.0, NEVER)));
+        let crossing = crossing_of(index, offset_m, light, vec2f(0.0, NEVER));
+        if !roughly {
+            depth += crossing_depth(index, crossing);
+        } else if crossing.span.x < crossing.span.y {
+            depth += locals.volumes[index].extinction * (crossing.span.y - crossing.span.x) * dot(gauss_shares(index, crossing), vec2f(0.5));
+        }
     }
     return depth;
 }

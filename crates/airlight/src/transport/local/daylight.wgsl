@@ -14,7 +14,7 @@ fn uncached_radiance(optics: Optics, offset_m: vec3f, glance: Glance, key: vec3f
     for (var side = -1.0; side < 2.0; side += 2.0) {
         sky += overcast_irradiance(offset_m, side * glance.direction) * (0.5 + 0.75 * side * optics.reduced_g);
     }
-    let trapping = 0.5 * thickness * (1.0 - optics.peak);
+    let trapping = 0.75 * thickness * (1.0 - optics.peak);
     let albedo = (optics.albedo - optics.peak) / (1.0 - optics.peak);
     let survival = 1.0 / (1.0 + trapping * (1.0 - albedo));
     let again = trapping / (1.0 + 0.3 * trapping) * exp(-light_depth * (1.0 - optics.peak) / (1.0 + trapping));
@@ -23,13 +23,13 @@ fn uncached_radiance(optics: Optics, offset_m: vec3f, glance: Glance, key: vec3f
 }
 
 // `span` is the part of the slice that the volumes fill, and `depth` the true optical depth before it.
-fn daylight_in(gathered: Gathered, optics: Optics, sight: Sight, span: vec2f, distance_m: f32, depth: f32) -> Daylight {
+fn daylight_in(gathered: Gathered, optics: Optics, sight: Sight, cell: vec3u, span: vec2f, distance_m: f32, depth: f32) -> Daylight {
     let offset_m = sight.origin + sight.direction * distance_m;
     let light = frame.lights[frame.shadows.key];
     let glance = Glance(sight.direction, dot(sight.direction, light.direction), depth);
     let cached = gathered.cached / gathered.mixture.amount;
     var key = light.irradiance * light_transmittance(frame.shadows.key, offset_m);
-    var light_depth = volumes_light_depth(offset_m);
+    var light_depth = volumes_light_depth(offset_m, true);
     var diffuse = vec3f(0.0);
     if CACHED != 0u && cached > 0.0 {
         light_depth += cluster_light_depth(gathered.cluster, offset_m);
@@ -38,7 +38,7 @@ fn daylight_in(gathered: Gathered, optics: Optics, sight: Sight, span: vec2f, di
         key *= cloud_transmittance(offset_m, site_at(offset_m).height_m);
     }
     // Of diffuse and of direct light.
-    var left = vec2f(1.0, mapped_span(sight, span));
+    var left = vec2f(1.0, mapped_light(bundle_of(sight, cell.xy, frame.local.rays - 1.0), cell.z, span));
     if SHELTERED != 0u {
         left *= air_openness(offset_m);
     }

@@ -6,12 +6,11 @@
 const RAYS = TILE_RAYS * TILE_RAYS;
 const BATCH = 16u;
 
-// Of each slice. Optical depths of volumes: true, reduced, and the sharp part without and with noise.
-var<workgroup> volume_depths: array<array<vec4f, RAYS>, BATCH>;
-var<workgroup> smooth_depths: array<array<f32, RAYS>, BATCH>;
-// The volumes' light and their openness; lamplight in other media, and the marched ones' part of its luminance.
-var<workgroup> volume_light: array<array<vec4f, RAYS>, BATCH>;
-var<workgroup> other_light: array<array<vec4f, RAYS>, BATCH>;
+// Two sums along each ray, for each half of a batch's work. Row 0 has the batches so far, and each other row first one
+// slice and then the sum up to it.
+var<workgroup> sums: array<array<array<vec4f, RAYS>, BATCH + 1u>, 2>;
+// What the batches so far have added up to, in the half of the work that is not under way.
+var<workgroup> set_aside: array<array<vec4f, RAYS>, 2>;
 // What volumes scatter straight on, for each ray: the backdrop, blurred.
 var<workgroup> backdrops: array<vec3f, RAYS>;
 
@@ -32,28 +31,55 @@ fn backdrop_of(sight: Sight, found: Detail) -> vec3f {
     return clear.light + clear.transmittance * frame.night.glow;
 }
 
+// Adds each thread's two values to those of all earlier slices of its ray.
+fn summed(own: mat2x4f, ray: u32, row: u32) -> mat2x4f {
+    sums[0][row + 1u][ray] = own[0];
+    sums[1][row + 1u][ray] = own[1];
+    workgroupBarrier();
+    if row < 2u {
+        var sum = sums[row][0][ray];
+        for (var at = 1u; at <= BATCH; at += 4u) {
+            let four = mat4x4f(sums[row][at][ray], sums[row][at + 1u][ray], sums[row][at + 2u][ray], sums[row][at + 3u][ray]);
+            sums[row][at][ray] = sum + four[0];
+            sums[row][at + 1u][ray] = sum + four[0] + four[1];
+            sums[row][at + 2u][ray] = sum + four[0] + four[1] + four[2];
+            sum = sum + four[0] + four[1] + four[2] + four[3];
+            sums[row][at + 3u][ray] = sum;
+        }
+        sums[row][0][ray] = set_aside[row][ray];
+        set_aside[row][ray] = sum;
+    }
+    workgroupBarrier();
+    return mat2x4f(sums[0][row + 1u][ray], sums[1][row + 1u][ray]);
+}
+
 fn store_local(slab: u32, texel: vec3u, value: vec4f) {
     textureStore(local_grid_out, texel + vec3u(slab * LOCAL_WIDTH, 0u, 0u), min(made_finite(value), vec4f(HALF_MAX)));
 }
 
 @compute @workgroup_size(TILE_RAYS, TILE_RAYS, BATCH)
-fn main(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) local: vec3u) {
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) local: vec3u) {
+    // The horizon's rays meet the most, and started last they would leave most of the GPU waiting.
+    let tiles = vec2u(frame.local.rays) / TILE_RAYS;
+    let away = (group.y + 1u) / 2u;
+    let horizon = 0.5 + 0.5 * dot(frame.eye.ray, frame.eye.up) / max(dot(frame.eye.upward, frame.eye.up), 1e-6);
+    let row = (u32(clamp(horizon, 0.0, 0.999) * f32(tiles.y)) + select(away, tiles.y - away, group.y % 2u == 1u)) % tiles.y;
+    let id = vec2u(group.x, row) * TILE_RAYS + local.xy;
     let ray = local.y * TILE_RAYS + local.x;
-    let tile = group.y * (u32(frame.local.rays.x) / TILE_RAYS) + group.x;
-    let sight = steady_sight(vec2f(id.xy) / (frame.local.rays - 1.0));
-    let reach_m = ray_reach_m(id.xy);
+    let tile = row * tiles.x + group.x;
+    let sight = steady_sight(vec2f(id) / (frame.local.rays - 1.0));
+    let reach_m = ray_reach_m(id);
     let first_m = first_distance_m(sight);
     let found = coarse_detail(sight);
     let excluding_fog = frame.local.excluding_fog * EXCLUDING;
     if WITH_VOLUMES != 0u && local.z == 0u {
         backdrops[ray] = backdrop_of(sight, found);
     }
+    if local.z < 2u {
+        sums[local.z][0][ray] = vec4f(0.0);
+        set_aside[local.z][ray] = vec4f(0.0);
+    }
 
-    // Sums over the batches so far.
-    var past_depths = vec4f(0.0);
-    var past_smooth = 0.0;
-    var past_volume_light = vec4f(0.0);
-    var past_other_light = vec4f(0.0);
     for (var first = 0u; first < LOCAL_SLICES; first += BATCH) {
         let slice = first + local.z;
         // Slice 0 is the way to the grid's start, which holds no volume and no lamplight.
@@ -73,35 +99,26 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) group: 
         if WITH_LAMPS != 0u && is_seen {
             smooth_part = murk_plus(Murk(), smooth_murk(sight.origin + sight.direction * span.x, sight.direction, length_m), kept_share(excluding_fog, sight.origin, sight.direction, lit));
         }
+        // Optical depths of volumes: true, reduced, and the sharp part without and with noise.
         let own = vec4f(gathered.mixture.amount * vec2f(1.0, 1.0 - optics.peak), gathered.sharp);
-        volume_depths[local.z][ray] = own;
-        smooth_depths[local.z][ray] = smooth_part.amount;
-        workgroupBarrier();
-        var before = past_depths;
-        var smooth_before = past_smooth;
-        for (var other = 0u; other < BATCH; other++) {
-            let counts = f32(other < local.z);
-            if WITH_VOLUMES != 0u {
-                before += counts * volume_depths[other][ray];
-                past_depths += volume_depths[other][ray];
-            }
-            if WITH_LAMPS != 0u {
-                smooth_before += counts * smooth_depths[other][ray];
-                past_smooth += smooth_depths[other][ray];
-            }
-        }
+        let all_depths = summed(mat2x4f(own, vec4f(smooth_part.amount)), ray, local.z);
+        let depths = all_depths[0];
+        let before = max(depths.xy - own.xy, vec2f(0.0));
+        let smooth_before = max(all_depths[1].x - smooth_part.amount, 0.0);
 
+        // With their openness.
         var in_volumes = vec4f(0.0);
         let fall = exp(-before.y) * own.y * decay_mean(own.y);
         if WITH_VOLUMES != 0u && own.x > 0.0 && before.y < 12.0 {
             let filled = gathered.span_m / own.x;
             let seen_share = 0.5 * decay_mean(0.3 * own.y);
             let distance_m = mix(filled.x, filled.y, seen_share);
-            let daylight = daylight_in(gathered, optics, sight, filled, distance_m, before.x + own.x * seen_share);
+            let daylight = daylight_in(gathered, optics, sight, vec3u(id, slice), filled, distance_m, before.x + own.x * seen_share);
             let foreground = without_excluded_fog(coarse_transport(sight, distance_m, found), sight, distance_m, excluding_fog);
             in_volumes = fall * vec4f(daylight.light * foreground.transmittance + foreground.light, daylight.openness);
         }
 
+        // With the marched media's part of its luminance.
         var in_others = vec4f(0.0);
         var extinction = 0.0;
         var marched = vec2f(1.0);
@@ -124,25 +141,11 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) group: 
                 in_others = vec4f(light * (smooth_part.scattered + marched_part.scattered), luminance(light * marched_part.scattered));
             }
         }
-        volume_light[local.z][ray] = in_volumes;
-        other_light[local.z][ray] = in_others;
-        workgroupBarrier();
-        in_volumes = past_volume_light;
-        in_others = past_other_light;
-        for (var other = 0u; other < BATCH; other++) {
-            let counts = f32(other <= local.z);
-            if WITH_VOLUMES != 0u {
-                in_volumes += counts * volume_light[other][ray];
-                past_volume_light += volume_light[other][ray];
-            }
-            if WITH_LAMPS != 0u {
-                in_others += counts * other_light[other][ray];
-                past_other_light += other_light[other][ray];
-            }
-        }
+        let lights = summed(mat2x4f(in_volumes, in_others), ray, local.z);
+        in_volumes = lights[0];
+        in_others = lights[1];
 
-        let texel = vec3u(id.xy, slice);
-        let depths = before + own;
+        let texel = vec3u(id, slice);
         if WITH_VOLUMES != 0u {
             let opacity = depths.xy * vec2f(decay_mean(depths.x), decay_mean(depths.y));
             let light = in_volumes.rgb + backdrops[ray] * ((opacity.x - opacity.y) * in_volumes.a / max(opacity.y, 1e-30));

@@ -12,7 +12,7 @@ struct Gathered {
     cluster: u32,
     // Of the part that pixels work out: without noise and with it.
     sharp: vec2f,
-    // The volumes' extinction, each times its own thickness.
+    // The volumes' extinction, each times its own mean chord.
     thickness: f32,
 }
 
@@ -35,11 +35,8 @@ fn gather_volumes(bins: vec2u, sight: Sight, span: vec2f) -> Gathered {
         if inside.x < inside.y {
             let shaping = (*volume).shaping;
             let length_m = inside.y - inside.x;
-            let gauss_m = inside.x + length_m * vec2f(0.21132487, 0.78867513);
-            let shares = 1e-12 + vec2f(
-                shaped_share(shaping, (*volume).round != 0u, crossing.origin + crossing.step * gauss_m.x),
-                shaped_share(shaping, (*volume).round != 0u, crossing.origin + crossing.step * gauss_m.y),
-            );
+            let gauss_m = inside.x + length_m * GAUSS;
+            let shares = 1e-12 + gauss_shares(index, crossing);
             let wisps = vec2f(
                 wisps_share(shaping, sight.origin + sight.direction * gauss_m.x, 0.5 * length_m),
                 wisps_share(shaping, sight.origin + sight.direction * gauss_m.y, 0.5 * length_m),
@@ -59,7 +56,7 @@ fn gather_volumes(bins: vec2u, sight: Sight, span: vec2f) -> Gathered {
         sum.mixture = mixed_in(sum.mixture, (*volume).optics, depth.y);
         sum.emission += depth.y * (*volume).shaping.emission;
         sum.span_m += depth.y * inside;
-        sum.thickness += depth.x / (inside.y - inside.x) * (*volume).thickness_m;
+        sum.thickness += depth.x / (inside.y - inside.x) * (*volume).chord_m;
         sum.cached += depth.y * (*volume).cached;
         sum.cluster = select(sum.cluster, (*volume).cluster, (*volume).cached > 0.0);
         sum.sharp += depth * sharp;

@@ -1,6 +1,6 @@
 // Lays volumes and lamplight over the other media, for one pixel or point.
 
-const HALO_SAMPLES = 6.0;
+const HALO_SAMPLES = 4.0;
 
 // `ray` is a place among the grid's rays.
 fn read_local(slab: u32, ray: vec2f, bound: f32) -> vec4f {
@@ -8,19 +8,15 @@ fn read_local(slab: u32, ray: vec2f, bound: f32) -> vec4f {
     return textureSampleLevel(local_grid, clamped, (vec3f(inside.x + f32(slab * LOCAL_WIDTH), inside.y, bound) + 0.5) / LOCAL_SIZE, 0.0);
 }
 
-// Four taps round off the corners that one would leave along the edge of a beam.
+// Three taps round off the corners that one would leave along the edge of a beam.
 fn read_local_smoothly(slab: u32, ray: vec2f, bound: f32) -> vec4f {
-    var sum = vec4f(0.0);
-    for (var tap = 0u; tap < 4u; tap++) {
-        sum += read_local(slab, ray + 0.6 * vec2f(vec2u(tap & 1u, tap >> 1u)) - 0.3, bound);
-    }
-    return 0.25 * sum;
+    return (read_local(slab, ray + vec2f(0.41, 0.11), bound) + read_local(slab, ray - vec2f(0.11, 0.41), bound) + read_local(slab, ray + vec2f(-0.3, 0.3), bound)) / 3.0;
 }
 
 fn sharp_depth(tile: u32, sight: Sight, span: vec2f, exclusions: u32) -> vec3f {
     let bins = vec2u(bin_start(VOLUME_BINS, tile));
     var depth = vec3f(0.0);
-    for (var index = next_in(bins, 0u); index < frame.local.sharp_count; index = next_in(bins, index + 1u)) {
+    for (var index = next_in(bins, 0u); index < frame.local.sharp_count && locals.volumes[index].nearest_m < span.y; index = next_in(bins, index + 1u)) {
         let crossing = crossing_of(index, sight.origin, sight.direction, span);
         depth += locals.volumes[index].tint * (locals.volumes[index].sharp * kept_depth(index, crossing, sight.origin, sight.direction, exclusions));
     }
@@ -30,7 +26,7 @@ fn sharp_depth(tile: u32, sight: Sight, span: vec2f, exclusions: u32) -> vec3f {
 // The middles of haloes, where the grid is too coarse. Such a ray runs close by the line from the eye to the lamp, so
 // light is dimmed as on that line, and by the little more that its detour adds.
 fn halo_light(tile: u32, sight: Sight, ray: vec2f, span: vec2f) -> vec3f {
-    let bins = vec2u(bin_start(HALO_BINS, tile));
+    let bins = vec2u(bin_start(HALO_BINS, tile), bin_start(HALO_BINS, FIRST_SLICE_BIN + u32(ceil(local_bound(span.y)))));
     var sum = vec3f(0.0);
     for (var index = next_in(bins, 0u); index != NO_ITEM; index = next_in(bins, index + 1u)) {
         let lamp = &locals.lamps[index];
@@ -43,7 +39,7 @@ fn halo_light(tile: u32, sight: Sight, ray: vec2f, span: vec2f) -> vec3f {
             continue;
         }
         let sweep = sweep_over(passing, beam, (*lamp).g);
-        let count = HALO_SAMPLES * select(1.0, 2.0, is_patterned(index));
+        let count = HALO_SAMPLES * select(1.0, 3.0, is_patterned(index));
         var light = vec3f(0.0);
         for (var at = 0.5; at < count; at += 1.0) {
             let sample = sweep_sample(passing, sweep, at / count);
@@ -76,7 +72,7 @@ fn among_locals(open: Transport, sight: Sight, distance_m: f32, marched_opacity:
     if frame.local.volume_count > 0u {
         let depth = sharp_depth(tile, sight, span, exclusions) * medium.g + lamps.a;
         if any(depth > vec3f(0.0)) {
-            let light = read_local_smoothly(VOLUME_SLAB, ray, bound);
+            let light = read_local(VOLUME_SLAB, ray, bound);
             let through = exp(-depth);
             transport.light = transport.light * through + light.rgb / max(light.a, 1e-9) * depth * decay_mean3(depth);
             transport.transmittance *= through;

@@ -3,7 +3,7 @@
 //! It is made afresh in every frame and has no noise, so nothing trails or flickers. What is too sharp for it, the
 //! outlines of volumes and the middles of haloes, each pixel works out in closed form.
 
-use super::{COARSE, DEPTH, grid::GRID, shade};
+use super::{COARSE, DEPTH, grid::GRID, near, shade};
 use crate::frame::{FrameUniform, VIEW_FRAME};
 use crate::gpu::{Binding, Buffer, Dimension, Owner, Pass, Recording, Role, Texture, shader, source};
 use crate::light::lamps::{self, shadows};
@@ -19,11 +19,12 @@ source!(EXCLUDED = "excluded.wgsl", [LAYOUT, COARSE, VOLUMES]);
 source!(LOOKUP = "lookup.wgsl", [EXCLUDED, lamps::PASSING]);
 source!(REACH = "reach.wgsl", [DEPTH, local::BINS]);
 source!(GATHER = "gather.wgsl", [VOLUMES, crate::media::detailed::MIXTURE]);
-source!(DAYLIGHT = "daylight.wgsl", [GATHER, COARSE, light::IN_BODIES, light::OVERCAST, shelter::LOOKUP]);
+source!(
+    DAYLIGHT = "daylight.wgsl",
+    [GATHER, COARSE, super::BUNDLE, light::IN_BODIES, light::OVERCAST, shelter::LOOKUP]
+);
 source!(LAMPLIGHT = "lamplight.wgsl", [lamps::PASSING, lamps::TABLE]);
 source!(FILL = "fill.wgsl", [EXCLUDED, DAYLIGHT, LAMPLIGHT, lamps::MEDIUM, shade::GROUND]);
-source!(WITH_MAPS = "with_maps.wgsl", [host_shadows::LOOKUP]);
-source!(WITHOUT_MAPS = "without_maps.wgsl", []);
 
 /// The most rays across and down, and the slices of each.
 pub const SIZE: [u32; 3] = [160, 92, 64];
@@ -84,14 +85,14 @@ impl Drawing<'_> {
         if is_shadowed && with_volumes {
             pass.bindings.extend([Binding::Uniform(host_shadows::UNIFORM), Binding::ShadowMaps(Role::KeyMaps)]);
         }
-        pass.parts.push(if is_shadowed && with_volumes { &WITH_MAPS } else { &WITHOUT_MAPS });
+        pass.parts.push(if is_shadowed && with_volumes { &near::WITH_MAPS } else { &near::WITHOUT_MAPS });
         let pass = pass
             .with("WITH_VOLUMES", with_volumes)
             .with("WITH_LAMPS", frame.local.lamp_count > 0)
             .with("CACHED", with_volumes && seen.media.cluster_count > 0)
             .with("DETAILED", frame.local.lamp_count > 0 && seen.is_marched())
             .with("SHELTERED", with_volumes && frame.shelter != Zeroable::zeroed())
-            .with("SHADOW_TAPS", effort.shaft_steps + 1)
+            .with("SHADOW_TAPS", (effort.shaft_steps + 1).next_multiple_of(2))
             .with("PATTERN_SAMPLES", effort.shaft_steps + 2)
             .with("LIGHT_STEPS", effort.light_steps);
         recording.dispatch(self.with_lamps(pass), tiles);

@@ -18,7 +18,7 @@ use glam::{UVec2, Vec2, Vec3};
 
 source!(LAYOUT = "layout.wgsl", [shade::LAYOUT], [sizes]);
 source!(LOOKUP = "lookup.wgsl", [LAYOUT, shade::LOOKUP]);
-source!(FILL = "fill.wgsl", [LAYOUT, shade::MODEL, detail::LENS, shelter::LOOKUP]);
+source!(FILL = "fill.wgsl", [LAYOUT, shade::MODEL, super::BUNDLE, shelter::LOOKUP]);
 source!(WITH_MAPS = "with_maps.wgsl", [host_shadows::LOOKUP]);
 source!(SCREEN = "screen.wgsl", [LAYOUT, super::DEPTH, detail::LENS]);
 source!(WITH_SCREEN = "with_screen.wgsl", []);
@@ -29,8 +29,11 @@ pub const SIZE: [u32; 3] = [192, 108, 64];
 /// The pixels between rays, over the fourth root of the view's pixels: 10 at 1080p, and 6 at 360p.
 const RAY_SPACING: f32 = 0.263;
 
+/// The rays along each side of a square that one workgroup fills.
+const SIDE: u32 = 4;
+
 fn sizes() -> String {
-    shader::constants(&[("NEAR_SLICES", SIZE[2])])
+    shader::constants(&[("NEAR_SLICES", SIZE[2]), ("NEAR_SIDE", SIDE)])
 }
 
 uniform! {
@@ -110,9 +113,9 @@ impl Near {
         let indoors_m = occluders.map_or(f32::MAX, |occluders| 8.0 * occluders.voxel_size + focus_m);
         let even_m = if parallel { 10.0 * length_m } else { (length_m / 64.0).min(indoors_m) };
         let spacing = RAY_SPACING * eye.size.element_product().powf(0.25);
-        let rays = (eye.size / spacing).as_uvec2().clamp(UVec2::splat(8), UVec2::new(SIZE[0], SIZE[1]));
+        let rays = (eye.size / spacing).as_uvec2().clamp(UVec2::splat(16), UVec2::new(SIZE[0], SIZE[1]));
         Self {
-            rays: rays.map(|count| count.next_multiple_of(2)).as_vec2(),
+            rays: rays.map(|count| count.next_multiple_of(SIDE)).as_vec2(),
             start_m,
             length_m,
             even_m,
@@ -180,5 +183,5 @@ fn fill(recording: &mut Recording, frame: &FrameUniform, (variant, own): (&'stat
     let pass = Pass { variant: Some(variant), ..Pass::new("near shade", &FILL, "main", &bindings) };
     let pass = pass.with("SHADOW_TAPS", 2 * steps.max(1)).with("SHELTERED", frame.shelter != Shelter::zeroed());
     let pass = pass.with("CLOUDY", frame.shadows.layered + frame.shadows.cluster_count > 0);
-    recording.dispatch(pass, (frame.near.rays.as_uvec2() / 2).extend(1).into());
+    recording.dispatch(pass, (frame.near.rays.as_uvec2() / SIDE).extend(1).into());
 }

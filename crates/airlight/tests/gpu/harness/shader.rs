@@ -16,13 +16,24 @@ const HOST_NAMES: &str = "
     struct Transport { x: f32 } struct Frame { x: f32 }
     fn light_transmittance() {} fn diffuse_irradiance() {}";
 
+/// Diffuse irradiance from all lamps, as a host would sum it.
+const LAMPLIGHT: &str = "
+    fn lamplight(point: vec3f, normal: vec3f) -> vec3f {
+        var sum = vec3f(0.0);
+        for (var at = airlight_next_light(point, 0u); at != airlight_no_light; at = airlight_next_light(point, at + 1u)) {
+            sum += airlight_light_irradiance(at, point) * max(dot(normal, airlight_light_direction(at, point)), 0.0);
+        }
+        return sum;
+    }";
+
 /// The value of `expression`, a `vec3f` in terms of `a` and `b`, for each pair of them, after preparing `shot`'s view.
 ///
 /// The host takes bindings 0 and 1 of the library's group, the latter for a sampler named `host_sampler`.
 pub fn evaluate(shot: &Shot, bindings: &HostBindings, expression: &str, inputs: &[[Vec3; 2]]) -> Vec<Vec3> {
     let group = bindings.group;
+    let lamplight = if bindings.light { LAMPLIGHT } else { "" };
     let wgsl = format!(
-        "{} {PACK_DEPTH_WGSL} {SOFT_PARTICLE_WGSL} {HOST_NAMES}
+        "{} {PACK_DEPTH_WGSL} {SOFT_PARTICLE_WGSL} {HOST_NAMES} {lamplight}
         @group({group}) @binding(0) var<storage, read_write> values: array<vec4f>;
         @group({group}) @binding(1) var host_sampler: sampler;
         @compute @workgroup_size(1) fn main(@builtin(global_invocation_id) id: vec3u) {{
@@ -51,8 +62,9 @@ pub fn evaluate(shot: &Shot, bindings: &HostBindings, expression: &str, inputs: 
         entries.push(wgpu::BindGroupEntry { binding: 0, resource: values.as_entire_binding() });
         entries.push(wgpu::BindGroupEntry { binding: 1, resource: wgpu::BindingResource::Sampler(&sampler) });
         let bound = bind(&layout, &entries);
-        if bindings.transport && !shot.environment.volumes.is_empty() {
-            // Clouds reach the exported transport only once they have been drawn.
+        let airlight::Environment { volumes, cloud_layers, lights, .. } = &shot.environment;
+        if bindings.transport && volumes.len() + cloud_layers.len() + lights.len() > 0 {
+            // These reach the exported transport only once they have been drawn.
             shot.settle(world, &mut view);
         }
         GPU.submit(|encoder| {
