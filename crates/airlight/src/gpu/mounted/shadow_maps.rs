@@ -13,7 +13,7 @@ pub struct ShadowMaps<'a> {
     /// A 2D texture or array with `TEXTURE_BINDING`, drawn before `prepare` and kept until `composite`. It has a
     /// depth format, or a colour format whose red is the depth. Only its first mip level is used.
     pub texture: &'a wgpu::Texture,
-    /// At most [`ShadowMap::MAX`], finest first. A point takes the first that holds it, and the next near its border.
+    /// At most [`ShadowMap::MAX`], finest first. A stretch of a ray takes the first that holds it.
     pub maps: &'a [ShadowMap],
     /// How far from the camera the maps serve, in the host's units. Shadows fade out over the last fifth of it.
     pub distance: f32,
