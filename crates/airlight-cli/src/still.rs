@@ -10,11 +10,6 @@ pub fn has_clouds(environment: &Environment) -> bool {
     !(environment.cloud_layers.is_empty() && environment.clouds.is_empty() && environment.volumes.is_empty())
 }
 
-/// The rain or snow, with what it takes from the cloud layers written out.
-pub fn fall(environment: &Environment) -> Option<Precipitation> {
-    environment.precipitation.as_ref().map(|fall| fall.explicit(&environment.cloud_layers))
-}
-
 /// The air, the fog and the rain of the still before. The light that the library solves for depends on them alone.
 #[derive(Default)]
 pub struct LastAir(Option<(Sky, Option<Fog>, Option<Precipitation>)>);
@@ -22,7 +17,8 @@ pub struct LastAir(Option<(Sky, Option<Fog>, Option<Precipitation>)>);
 impl LastAir {
     /// Whether the next still must solve anew. Left to itself, the library would spread a small change over frames.
     pub fn changes_to(&mut self, next: &Environment) -> bool {
-        let air = (next.sky.clone(), next.fog.clone(), fall(next));
+        let fall = next.precipitation.as_ref().map(|fall| fall.explicit(&next.cloud_layers));
+        let air = (next.sky.clone(), next.fog.clone(), fall);
         self.0.replace(air.clone()) != Some(air)
     }
 }

@@ -137,7 +137,7 @@ impl Compositor {
 
     /// Draws from a cold start until the clouds have settled. One of a still's frames is left over.
     fn settle(&mut self, take: &Take, composite: &Composite) -> Result<()> {
-        let encoder = self.start(&cloudless(&take.shot.scene.environment), take.shot.time_s)?;
+        let encoder = self.start(&without_drift(&take.shot.scene.environment), take.shot.time_s)?;
         self.gpu.run(encoder)?;
         for _ in 1..still::MAX_FRAMES {
             self.draw(take, composite)?;
@@ -160,7 +160,7 @@ impl Compositor {
         let positions = self.gpu.upload(shot.size, Rgba32Float, &positions)?;
 
         // The plate's own sun already stands for what air and fog let through, so only the ratio counts.
-        let mut clear_sky = cloudless(&shot.scene.environment);
+        let mut clear_sky = without_drift(&shot.scene.environment);
         clear_sky.volumes.clear();
         clear_sky.exclusions.clear();
         let mut encoder = self.start(&clear_sky, shot.time_s)?;
@@ -200,13 +200,6 @@ impl Compositor {
         self.gpu.run(encoder)?;
         self.gpu.download(&target)
     }
-}
-
-/// Without its layers and placed clouds, but with the same air, so that its light need not be solved again.
-fn cloudless(environment: &Environment) -> Environment {
-    let mut cloudless = without_drift(environment);
-    cloudless.precipitation = still::fall(environment);
-    cloudless
 }
 
 fn rgb([r, g, b, _]: [f32; 4]) -> Vec3 {
