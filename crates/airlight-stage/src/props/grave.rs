@@ -17,7 +17,7 @@ pub(super) fn grave(variant: u32, mut random: Random) -> Model {
         kit.weathering = Box::new(|at| 0.55 + 0.45 * smoothstep(0.0, 0.7, at.y));
         match (level, variant % 7) {
             (1, _) => kit.block(stone, [-half_m, -0.3, -0.1], [half_m, height_m, 0.1]),
-            (_, 0 | 4) => cross(kit, stone, 1.6 * height_m, variant % 7 == 0),
+            (_, 0 | 4) => cross(kit, stone, 1.6 * height_m, variant.is_multiple_of(7)),
             (_, 3) if variant == 3 => obelisk(kit, stone, 2.4 * height_m),
             (_, 3) => chest(kit, stone),
             (_, shape) => headstone(kit, stone, vec2(half_m, height_m), shape),
