@@ -166,7 +166,7 @@ fn lamps_line_a_route_evenly_and_can_be_switched_off() {
 }
 
 #[test]
-fn a_terrace_lines_both_sides_of_its_street_wall_to_wall() {
+fn a_terrace_lines_both_sides_of_its_street_without_gaps() {
     let line = vec![[0.0, 0.0], [0.0, 100.0]];
     let along = |kind, offset| settings(kind, 100, |scatter| (scatter.along, scatter.offset) = (line.clone(), offset));
     let batches = on_a_plain(&[along(PropKind::Street, [3.0; 2]), along(PropKind::Terrace, [5.0; 2])]);
@@ -178,7 +178,10 @@ fn a_terrace_lines_both_sides_of_its_street_wall_to_wall() {
             for house in placements.iter().filter(|house| house.position[0] * side > 0.0) {
                 let front = Quat::from_array(house.rotation) * Vec3::Z * bounds.max[2];
                 assert!((house.position[0] + f64::from(front.x) - 5.0 * side).abs() < 0.01);
-                spans_m.push([bounds.min[0], bounds.max[0]].map(|end_m| f64::from(end_m) - house.position[2]));
+                let north_m =
+                    |x_m: f32| -f64::from((Quat::from_array(house.rotation) * Vec3::X * x_m).z) - house.position[2];
+                let [left_m, right_m] = [bounds.min[0], bounds.max[0]].map(north_m);
+                spans_m.push([left_m.min(right_m), left_m.max(right_m)]);
             }
         }
         spans_m.sort_by(|a, b| a[0].total_cmp(&b[0]));

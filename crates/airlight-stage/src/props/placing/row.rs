@@ -44,7 +44,8 @@ pub(in crate::props) fn end_to_end(
         *along_m += width_m;
         let out = *side * (to - from).normalize_or(DVec2::X).perp();
         let back_m = if is_terrace { offset_m + scale * f64::from(bounds.max[2]) } else { 0.0 };
-        let place = from.midpoint(to) + out * back_m;
+        let middle_m = scale * f64::from(bounds.min[0].midpoint(bounds.max[0]));
+        let place = from.midpoint(to) + out * back_m - out.perp() * middle_m;
         let Some(here) = ground(place.x, place.y) else { continue };
         if is_terrace {
             claims.add(place, 0.5 * width_m);
