@@ -39,7 +39,7 @@ fn grow(limbs: &mut Vec<Limb>, parent: &Limb, along: f64, length: f64, random: &
     let pieces = parent.points.len() - 1;
     let start = parent.points[(along * pieces as f64) as usize];
     let onward = (parent.points[pieces] - parent.points[0]).normalize_or_zero();
-    let aside = random.in_cube().with_z(0.0).normalize_or_zero() * random.between(0.5, 1.1);
+    let aside = random.in_cube().with_z(0.0).normalize_or_zero() * random.between(0.8, 1.6);
     let mut end = start + (onward + aside - 0.3 * DVec3::Z).normalize_or_zero() * length;
     // Only the trunk reaches the ground.
     end.z = end.z.max(0.3 * start.z);

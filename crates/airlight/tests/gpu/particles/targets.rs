@@ -4,6 +4,7 @@ use airlight::wgpu30::{Composite, Image, Particles, View};
 use airlight::{Depth, Error};
 use glam::Vec4;
 use wgpu30::TextureFormat::{Depth32Float, R32Float, Rgba16Float, Rgba32Float};
+use wgpu30::{TextureDescriptor, TextureUsages};
 
 use super::{alone, ball, northward};
 use crate::harness::{GPU, Shot, assert_close, blank, fill, read, texture, with_world};
@@ -28,6 +29,30 @@ fn blending_into_a_viewport_gives_the_same_picture_and_leaves_the_rest() {
         assert_close(found.mean() * 144.0, expected.mean() * 64.0, 0.005, "all light is in the viewport");
         assert_eq!(found.at(7, 6).w, 1.0);
     }
+}
+
+#[test]
+fn a_large_float_picture_is_merged_whole_by_compute_or_by_drawing() {
+    let small = before_a_wall();
+    // More pixels than are merged at a time. The particle lies across the seam.
+    let shot = northward(&small.environment, 40.0, 900).with_depth(|_, _| 40.0).with_color(|_, _| small.color.at(0, 0));
+    let [color, depth] = shot.textures(Rgba32Float, R32Float);
+    let drawn = GPU.device.create_texture(&TextureDescriptor {
+        label: None,
+        size: color.size(),
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: color.dimension(),
+        format: Rgba32Float,
+        usage: TextureUsages::TEXTURE_BINDING | TextureUsages::RENDER_ATTACHMENT,
+        view_formats: &[],
+    });
+    shot.draw(&mut View::new(&GPU.renderer), Composite::new(&color, &depth, Depth::Radial).with_target(&drawn))
+        .unwrap();
+    let stored = shot.render();
+    read(&drawn, 0).assert_matches(&stored, 1e-4, "drawn and stored");
+    assert!((1..900).all(|y| (stored.rgb(450, y) - stored.rgb(450, y - 1)).length() < 0.002), "a seam shows");
+    assert!((stored.rgb(450, 600) - stored.rgb(0, 0)).length() > 0.02, "the particle does not show");
 }
 
 #[test]
