@@ -2,11 +2,11 @@
 //!
 //! From a cold start the library can only take the present wind times the time. If the wind is keyframed, that swings
 //! the clouds about, more wildly the later it is. So the difference from the true integral goes into `offset`, and
-//! `evolution` becomes its mean so far.
+//! `evolution` and a volume's `wind` become their means so far.
 
 use super::{Files, Scene, SceneError, SceneFile, keyframes};
 use airlight::{Cloud, CloudLayer};
-use glam::DVec2;
+use glam::{DVec2, DVec3, Vec3};
 
 /// The tables whose keyframes can change a wind or an evolution.
 const MOVING_TABLES: [&str; 3] = ["cloud_layer", "cloud", "blend"];
@@ -33,10 +33,22 @@ impl SceneFile {
         let (layers, clouds) = (&mut scene.environment.cloud_layers, &mut scene.environment.clouds);
         let (mut layer_lags, mut cloud_lags) =
             (vec![Motion::default(); layers.len()], vec![Motion::default(); clouds.len()]);
+        let volumes = &mut scene.environment.volumes;
+        let mut volume_lags_m = vec![DVec3::ZERO; volumes.len()];
         for (then_s, weight_s) in samples(&bounds_s) {
             let then = self.resolve(then_s, Files::Skip)?.environment;
             add_lags(&mut layer_lags, layers, &then.cloud_layers, weight_s.copysign(time_s));
             add_lags(&mut cloud_lags, clouds, &then.clouds, weight_s.copysign(time_s));
+            // As in the library, a volume is the one with its index and name.
+            for ((lag_m, now), then) in volume_lags_m.iter_mut().zip(&*volumes).zip(&then.volumes) {
+                if now.name == then.name {
+                    *lag_m += (Vec3::from(then.wind) - Vec3::from(now.wind)).as_dvec3() * weight_s.copysign(time_s);
+                }
+            }
+        }
+        for (volume, lag_m) in volumes.iter_mut().zip(volume_lags_m) {
+            volume.wind =
+                (Vec3::from(volume.wind) + (lag_m / time_s).as_vec3()).map(|speed| speed.clamp(-1e3, 1e3)).into();
         }
         let mean = |now: f32, lag: &Motion| (f64::from(now) + lag.evolution / time_s).clamp(0.0, 1000.0) as f32;
         for (layer, lag) in layers.iter_mut().zip(&layer_lags) {
@@ -57,6 +69,12 @@ impl SceneFile {
             let values = changes.filter_map(|change| change.value.as_ref()).chain(self.tree.get(table));
             values.for_each(|value| keyframes::collect_times(value, &mut times_s));
         }
+        // Volumes may be thousands, with keyframes of their own, so only those of a wind count.
+        let volumes = self.tree.get("volume").and_then(|list| list.as_array()).into_iter().flatten();
+        let changes = self.overrides.iter().filter(|change| change.key.steps().iter().any(|step| step == "wind"));
+        let winds =
+            volumes.filter_map(|volume| volume.get("wind")).chain(changes.filter_map(|change| change.value.as_ref()));
+        winds.for_each(|value| keyframes::collect_times(value, &mut times_s));
         times_s
     }
 }

@@ -123,6 +123,9 @@ fn a_still_drifts_by_the_integral_of_a_keyframed_wind() {
     let veering = open("[[cloud_layer]]\nwind_speed = 10\nwind_direction.keys = [[0, 0], [100, 180]]");
     assert_near(travelled(&veering, 100.0), [-2000.0 / PI, 0.0, 100.0], 1e-3);
 
+    let gust = open("[[volume]]\nnoise = 1\nwind.keys = [[0, [0, 0, 0]], [10, [4, 0, -2]]]");
+    assert_near(gust.still_at(20.0).unwrap().environment.volumes[0].wind, [3.0, 0.0, -1.5], 1e-3);
+
     let steady = open("[[cloud_layer]]\nwind_speed = 10\ncoverage.keys = [[0, 0], [9, 1]]");
     assert_eq!(steady.still_at(4.0), steady.at(4.0));
 }

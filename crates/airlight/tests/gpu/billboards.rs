@@ -21,7 +21,8 @@ fn weather(kind: CloudKind, coverage: f32) -> Environment {
 fn with_volumes(mut environment: Environment) -> Environment {
     let mut smoke = ellipsoid([-800.0, 600.0, -1500.0], [700.0; 3], 0.02);
     smoke.grid = Some(puff().0);
-    environment.volumes = vec![smoke, ellipsoid([750.0, 600.0, -1500.0], [500.0, 300.0, 400.0], 0.004)];
+    environment.volumes =
+        vec![smoke, crate::harness::marched(ellipsoid([750.0, 600.0, -1500.0], [500.0, 300.0, 400.0], 0.004))];
     environment
 }
 

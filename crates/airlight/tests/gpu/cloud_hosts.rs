@@ -10,13 +10,13 @@ use glam::{DVec3, Mat3, Vec3, Vec4};
 use wgpu30::TextureFormat;
 
 use crate::harness::{
-    GPU, Picture, Shot, assert_at_most, blank, camera, ellipsoid, evaluate, fill, look, misty_day, panorama,
+    GPU, Picture, Shot, assert_at_most, blank, camera, ellipsoid, evaluate, fill, look, marched, misty_day, panorama,
     perspective, read, texture, vacuum, with_layer, with_world,
 };
 
 fn weather() -> Environment {
     let mut environment = with_layer(misty_day(30.0), CloudKind::Cumulus, 0.5);
-    environment.volumes.push(ellipsoid([100.0, 500.0, -900.0], [500.0, 300.0, 400.0], 0.008));
+    environment.volumes.push(marched(ellipsoid([100.0, 500.0, -900.0], [500.0, 300.0, 400.0], 0.008)));
     environment
 }
 
@@ -111,7 +111,7 @@ fn rebasing_the_origin_in_mid_flight_keeps_the_history() {
 #[test]
 fn orthographic_and_off_centre_views_match_a_camera_along_each_ray() {
     let mut environment = vacuum(30.0);
-    environment.volumes.push(ellipsoid([0.0, 0.0, -1000.0], [900.0, 700.0, 600.0], 0.006));
+    environment.volumes.push(marched(ellipsoid([0.0, 0.0, -1000.0], [900.0, 700.0, 600.0], 0.006)));
     let mut view = View::new(&GPU.renderer);
     for projection in [
         directx::orthographic(-300.0, 400.0, -150.0, 300.0, 1.0, 1e4),
@@ -281,7 +281,8 @@ fn the_most_of_everything_draws_at_once() {
             layer
         })
         .collect();
-    shot.environment.volumes = (0..Volume::MAX).map(|index| ellipsoid(spot(index), [300.0; 3], 0.02)).collect();
+    shot.environment.volumes =
+        (0..Volume::MAX_WITH_GRIDS).map(|index| marched(ellipsoid(spot(index), [300.0; 3], 0.02))).collect();
     shot.environment.clouds = (0..Cloud::MAX)
         .map(|index| {
             let mut cloud = Cloud::default();

@@ -65,7 +65,7 @@ fn wind_carries_clouds_and_changes_without_a_jump() {
 
 #[test]
 fn a_blend_of_two_skies_has_no_pop_at_its_ends_or_in_its_middle() {
-    let shot = fair_weather().in_flight();
+    let shot = fair_weather().in_flight().with_sharp_clouds();
     let mut grey = with_layer(clear_day(25.0), CloudKind::Stratus, 0.9);
     grey.volumes.push(ellipsoid([200.0, 250.0, 350.0], [150.0; 3], 0.03));
     // The least change picks other samples in some pixels. Pooling keeps that noise from passing for a pop.

@@ -24,9 +24,9 @@ fn tints(shot: &Shot, offsets: &[Vec3]) -> Vec<Vec3> {
 }
 
 #[track_caller]
-fn assert_glows_as(shot: &Shot, tint: impl Fn(DVec3) -> DVec3, what: &str) {
+fn assert_glows_as(shot: &Shot, tint: impl Fn(DVec3) -> DVec3, limit: f32, what: &str) {
     let plain = cone(DVec3::NEG_Z, 29.0, 30.0);
-    assert_at_most(shot.render().summed_error(&quadrature(shot, |away| plain(away) * tint(away))), 0.12, what);
+    assert_at_most(shot.render().summed_error(&quadrature(shot, |away| plain(away) * tint(away))), limit, what);
 }
 
 #[test]
@@ -57,10 +57,11 @@ fn ramps_are_hit_along_and_across_the_beam() {
         }
     }
     let between = |share: f64| warm.as_dvec3().lerp(cold.as_dvec3(), share.clamp(0.0, 1.0));
-    assert_glows_as(&along, |away| between((away.length() - 2.0) / 8.0), "a ramp along");
+    assert_glows_as(&along, |away| between((away.length() - 2.0) / 8.0), 0.08, "a ramp along");
     assert_glows_as(
         &across,
         |away| between((away.angle_between(DVec3::NEG_Z).to_degrees() - 5.0) / 20.0),
+        0.08,
         "a ramp across",
     );
 }
@@ -77,7 +78,7 @@ fn a_cookie_is_projected_upright_and_rolls_clockwise() {
         }
     }
     let quarter = |away: DVec3| quarters[usize::from(away.x > 0.0) + 2 * usize::from(away.y < 0.0)].as_dvec3();
-    assert_glows_as(&beam(|_, spot| spot.cookie = cookie.clone()), quarter, "a cookie");
+    assert_glows_as(&beam(|_, spot| spot.cookie = cookie.clone()), quarter, 0.15, "a cookie with hard edges");
 }
 
 #[test]

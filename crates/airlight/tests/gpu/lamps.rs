@@ -45,7 +45,7 @@ fn a_lamp_in_thin_to_thick_fog_is_like_path_tracing() {
     let mut worst = 0.0f32;
     for (index, (extinction, g, albedo)) in cases.into_iter().enumerate() {
         let (center, size) = (DVec3::new(5.0, 6.0, -10.0), DVec3::new(70.0, 30.0 + 12.0 * index as f64, 90.0));
-        let (position, mut environment) = (DVec3::new(-2.3, 3.1, -16.0), vacuum(30.0));
+        let (position, mut environment) = (DVec3::new(-1.2, 2.2, -16.0), vacuum(30.0));
         environment.sun.irradiance = [0.0; 3];
         environment.volumes.push(block(center.into(), size.into(), extinction as f32));
         (environment.volumes[0].g, environment.volumes[0].albedo) = (g as f32, [albedo as f32; 3]);

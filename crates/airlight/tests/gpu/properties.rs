@@ -1,8 +1,8 @@
 //! Whatever valid settings are given, light is finite and transmittance is a share.
 
 use airlight::{
-    Camera, Cloud, CloudKind, CloudLayer, CloudPart, Environment, Haze, Moon, PartShape, Stars, Volume, VolumeShape,
-    WorldShape,
+    Camera, Cloud, CloudKind, CloudLayer, CloudPart, Environment, Exclusion, Haze, Light, Moon, PartShape, Spot, Stars,
+    Volume, VolumeShape, WorldShape,
 };
 use glam::camera::rh::proj::directx;
 use glam::{Mat3, Vec3};
@@ -11,7 +11,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed};
 
-use crate::harness::{Shot, camera, clear_day, fog, look, misty_day, panorama, vacuum};
+use crate::harness::{Shot, camera, clear_day, fog, look, marched, misty_day, panorama, vacuum};
 
 /// Seeded, so that a run is repeatable, and without shrinking, since each try may light a new world.
 fn config(cases: u32) -> Config {
@@ -117,11 +117,55 @@ prop_compose! {
 prop_compose! {
     fn any_weather()(
         mut environment in select(vec![vacuum(0.0), clear_day(0.0), misty_day(0.0)]),
-        media in (vec(any_layer(), 0..3), vec(any_cloud(), 0..2), vec(any_volume(), 0..3)),
+        media in (vec(any_layer(), 0..3), vec(any_cloud(), 0..2), vec(any_volume().prop_map(marched), 0..3)),
         look in (share(), share()),
     ) -> Environment {
         (environment.cloud_layers, environment.clouds, environment.volumes) = media;
         (environment.cloud_look.powder, environment.cloud_look.octaves) = look;
+        environment
+    }
+}
+
+prop_compose! {
+    fn any_fog_volume()(
+        mut volume in any_volume(),
+        (edge, falloff, noise) in (share(), prop_oneof![Just(0.0), decades(-4.0, 2.0)], share()),
+        (emission, tint) in (color(share()), color(share())),
+    ) -> Volume {
+        (volume.edge, volume.falloff, volume.noise) = (edge * volume.size[0] as f32, falloff, noise);
+        (volume.emission, volume.tint) = (emission, tint);
+        volume
+    }
+}
+
+prop_compose! {
+    fn any_light()(
+        (position, path) in bounds(),
+        (intensity, range) in (color(decades(-6.0, 9.0)), prop::option::of(decades(-1.9, 6.0))),
+        spot in prop::option::of((prop::array::uniform3(-1f32..1.0), share(), 0.1f32..89.0)),
+        is_strip in any::<bool>(),
+    ) -> Light {
+        let mut light = Light::new(position, intensity);
+        (light.range, light.spot) = (range, spot.map(|(way, inner, outer)| Spot::new(way, inner * outer, outer)));
+        light.path = if is_strip { vec![[0.0; 3], path.map(|along| along.min(1e5))] } else { Vec::new() };
+        light
+    }
+}
+
+prop_compose! {
+    /// Each has some of everything, so that all share their shaders.
+    fn any_surroundings()(
+        mut environment in select(vec![vacuum(0.0), misty_day(0.0)]),
+        (volumes, lights, rooms) in (vec(any_fog_volume(), 1..5), vec(any_light(), 1..4), vec(bounds(), 1..3)),
+    ) -> Environment {
+        let room = |bounds| {
+            let mut exclusion = Exclusion::default();
+            (exclusion.center, exclusion.size) = bounds;
+            exclusion
+        };
+        (environment.volumes, environment.lights) = (volumes, lights);
+        environment.volumes.push(Volume::default());
+        environment.exclusions = rooms.into_iter().map(room).collect();
         environment
     }
 }
@@ -204,6 +248,11 @@ proptest! {
 
     #[test]
     fn any_view_of_any_clouds_is_sane(shot in any_shot(any_weather())) {
+        assert_sane(&shot);
+    }
+
+    #[test]
+    fn any_view_among_volumes_lamps_and_exclusions_is_sane(shot in any_shot(any_surroundings())) {
         assert_sane(&shot);
     }
 }

@@ -54,7 +54,7 @@ fn a_pane_is_right_before_and_behind_a_layer_and_roughly_right_inside() {
     let [before, inside @ .., behind] = errors;
     assert_at_most(before.max(behind), 0.02, "panes before and behind a layer");
     // Only the ray's whole light is kept, and a pane inside takes its share from a model of an even cloud.
-    assert_at_most(inside.into_iter().fold(0.0, f32::max), 0.2, &format!("panes inside a layer {inside:.3?}"));
+    assert_at_most(inside.into_iter().fold(0.0, f32::max), 0.12, &format!("panes inside a layer {inside:.3?}"));
 }
 
 #[test]
@@ -94,6 +94,26 @@ fn a_far_mountain_keeps_its_haze_through_glass() {
     let over =
         |behind: Vec3, (distance_m, color, alpha): &(f32, Vec3, f32)| behind.lerp(traced(*distance_m, *color), *alpha);
     assert_close(found, panes.iter().rev().fold(traced(30e3, PAINT), over), 0.03, "through three tinted panes");
+}
+
+#[test]
+fn volumes_and_lamps_look_the_same_far_from_the_origin_with_z_up_in_centimetres() {
+    let mut shot =
+        painted(&Shot::new(&street(), perspective(2.0, 0.0, 2.0, 20.0), [24, 24]), |x, _| 40.0 + 9.0 * x as f32);
+    shot.environment.volumes[0].falloff = 0.1;
+    shot.environment.lights[0].spot = Some(Default::default());
+    let mut moved = shot.clone().with_depth(|x, y| 100.0 * shot.depth.at(x, y).x);
+    let origin = glam::DVec3::new(6.4e8, -1e6, 3e5);
+    let place = |[x, y, z]: [f64; 3]| (origin + glam::DVec3::new(x, -z, y) * 100.0).into();
+    let Environment { space, volumes, lights, .. } = &mut moved.environment;
+    (space.up, space.metres_per_unit, space.origin) = (airlight::UpAxis::Z, 0.01, origin.into());
+    for volume in volumes {
+        volume.center = place(volume.center);
+        volume.size.swap(1, 2);
+    }
+    (lights[0].position, moved.camera.position) = (place(lights[0].position), place(shot.camera.position));
+    moved.camera.world_from_view = shot.camera.world_from_view.map(|[x, y, z]| [x, -z, y]);
+    assert_at_most(moved.render().summed_error(&shot.render()), 0.005, "in another space");
 }
 
 #[test]

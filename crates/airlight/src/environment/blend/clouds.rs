@@ -54,6 +54,11 @@ impl Part for Volume {
         Self { extinction: 0.0, ..self.solved().into_owned() }
     }
 
+    fn family(&self) -> (&str, [u64; 3]) {
+        let first_edge = self.edges.map_or(0.0, |edges| edges[0][0] + 0.0);
+        (&self.name, [self.shape as u64, self.noise_size.to_bits().into(), first_edge.to_bits()])
+    }
+
     /// Between two sets of edges there may lie a flat one.
     fn pairs_with(&self, other: &Self) -> bool {
         (&self.name, self.shape, &self.grid, self.edges) == (&other.name, other.shape, &other.grid, other.edges)

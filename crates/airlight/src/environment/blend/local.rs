@@ -21,6 +21,11 @@ impl Part for Light {
             })
     }
 
+    fn family(&self) -> (&str, [u64; 3]) {
+        // Adding zero makes -0 the same as 0.
+        (&self.name, if self.name.is_empty() { self.position.map(|along| (along + 0.0).to_bits()) } else { [0; 3] })
+    }
+
     fn morph(&self, other: &Self, mix: Mix) -> Self {
         let spot = |(from, to): (&Spot, &Spot)| {
             let turned = |(from, to): ([f32; 3], [f32; 3])| {

@@ -1,6 +1,7 @@
 //! Pairs up what two environments hold, and fades what has no partner.
 
 use super::mix::Mix;
+use std::collections::{HashMap, VecDeque};
 
 /// Something that an environment may have or lack.
 pub(super) trait Part: Clone {
@@ -10,6 +11,11 @@ pub(super) trait Part: Clone {
     /// Whether one can turn into the other smoothly.
     fn pairs_with(&self, _other: &Self) -> bool {
         true
+    }
+
+    /// Alike for any two that pair. Lists of thousands need it, so that each is not tried against all.
+    fn family(&self) -> (&str, [u64; 3]) {
+        Default::default()
     }
 
     fn morph(&self, other: &Self, mix: Mix) -> Self;
@@ -31,9 +37,17 @@ impl Mix {
     }
 
     pub fn list<T: Part>(self, from: &[T], to: &[T], limit: usize, take_turns: bool) -> Vec<T> {
-        let mut unpaired: Vec<&T> = to.iter().collect();
-        let mut claim = |part: &T| Some(unpaired.remove(unpaired.iter().position(|other| part.pairs_with(other))?));
-        let partners: Vec<_> = from.iter().map(&mut claim).collect();
+        let mut families: HashMap<_, VecDeque<usize>> = HashMap::new();
+        (0..).zip(to).for_each(|(index, part)| families.entry(part.family()).or_default().push_back(index));
+        let mut unclaimed: Vec<_> = to.iter().map(Some).collect();
+        let mut partners = Vec::new();
+        for part in from {
+            let claimed = families.get_mut(&part.family()).and_then(|family| {
+                family.iter().position(|index| part.pairs_with(&to[*index])).and_then(|at| family.remove(at))
+            });
+            partners.push(claimed.and_then(|index| unclaimed[index].take()));
+        }
+        let unpaired: Vec<&T> = unclaimed.into_iter().flatten().collect();
         let excess = if take_turns { usize::MAX } else { (from.len() + unpaired.len()).saturating_sub(limit) };
 
         let mut leavers = 0;

@@ -26,6 +26,13 @@ pub fn ellipsoid(center: [f64; 3], size: [f64; 3], extinction: f32) -> Volume {
     volume
 }
 
+/// The same volume with an even grid, so that it is marched.
+pub fn marched(mut volume: Volume) -> Volume {
+    static EVEN: std::sync::LazyLock<Grid> = std::sync::LazyLock::new(|| Grid::new([1; 3], &[1.0]).unwrap());
+    volume.grid = Some(EVEN.clone());
+    volume
+}
+
 /// A grid with a large and a small soft blob, which no mirror or swap of axes leaves alone, and the tracer's copy.
 pub fn puff() -> (Grid, airlight_reference::Grid) {
     let size = USizeVec3::new(24, 20, 16);

@@ -16,7 +16,7 @@ mod textures;
 
 pub use baked::{baked_box, baked_deck};
 pub use blocks::{Block, Blocks, Hit, MapPlace};
-pub use clouds::{assert_clouds_like_path_tracing, ellipsoid, island, puff, with_layer};
+pub use clouds::{assert_clouds_like_path_tracing, ellipsoid, island, marched, puff, with_layer};
 pub use device::{GPU, Gpu, with_timeline, with_world};
 pub use lens::{camera, look, panorama, perspective, pixel_ray};
 pub use local::{Dice, block, lamp_in_mist, once_scattered, volume_depth};
