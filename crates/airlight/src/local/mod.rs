@@ -116,8 +116,9 @@ impl Things {
         volumes.iter_mut().for_each(|volume| {
             volume.nearest_m = distance_along_sights(eye, volume.center_m.into()) as f32 - volume.radius_m
         });
-        volumes
-            .sort_unstable_by(|a, b| (a.sharp == 0.0).cmp(&(b.sharp == 0.0)).then(a.nearest_m.total_cmp(&b.nearest_m)));
+        // Keys are sorted in place of the large items. Bits sort as floats do once those are not negative.
+        let least_m = volumes.iter().map(|volume| volume.nearest_m).fold(0.0, f32::min);
+        volumes.sort_by_cached_key(|volume| (volume.sharp == 0.0, (volume.nearest_m - least_m).to_bits()));
         let (ranges, maps) = shadows.map_or(Ok(Default::default()), |maps| maps.uniforms(environment, position))?;
         let lamps = self.lamps.uniforms(eye_m, eye.pre_exposure, local.cell, &ranges);
         let (exclusions, planes) = self.exclusions.uniforms(eye_m);

@@ -130,7 +130,9 @@ fn orthographic_and_off_centre_views_match_a_camera_along_each_ray() {
         let errors = (0..).zip(each_ray).map(|(index, expected)| (found.rgb(index, index).y / expected.y - 1.0).abs());
         assert_at_most(errors.fold(0.0, f32::max), 0.02, "light against each ray's");
         let wall = Shot { output: Output::Transmittance, ..shot }.with_depth(|_, _| 3000.0);
-        assert_at_most(wall.settled().worst_difference(&wall.traced_transmittance()), 0.005, "transmittance");
+        let mut without_grid = wall.clone();
+        without_grid.environment.volumes[0].grid = None;
+        assert_at_most(wall.settled().worst_difference(&without_grid.traced_transmittance()), 0.005, "transmittance");
     }
 }
 

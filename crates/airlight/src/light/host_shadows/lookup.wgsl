@@ -1,5 +1,8 @@
 // Reads the host's shadow maps.
 
+// A thread's spans lead away from the camera, so it need not try a finer map again.
+var<private> first_map: u32;
+
 fn map_from_offset(index: u32) -> mat4x4f {
     return mat4x4f(maps.list[index].rows[0], maps.list[index].rows[1], maps.list[index].rows[2], maps.list[index].rows[3]);
 }
@@ -17,17 +20,20 @@ fn host_transmittance(bundle: Bundle, span: vec2f, turn: u32) -> f32 {
     if strength <= 0.0 {
         return 1.0;
     }
-    var index = 0u;
     var start: vec4f;
     var end: vec4f;
     loop {
-        start = vec4f(bundle.origin_m + bundle.direction * span.x, 1.0) * map_from_offset(index);
-        end = vec4f(bundle.origin_m + bundle.direction * span.y, 1.0) * map_from_offset(index);
-        if index + 1u >= maps.count || (map_holds(start) && map_holds(end)) {
-            break;
+        end = vec4f(bundle.origin_m + bundle.direction * span.y, 1.0) * map_from_offset(first_map);
+        let is_last = first_map + 1u >= maps.count;
+        if is_last || map_holds(end) {
+            start = vec4f(bundle.origin_m + bundle.direction * span.x, 1.0) * map_from_offset(first_map);
+            if is_last || map_holds(start) {
+                break;
+            }
         }
-        index++;
+        first_map++;
     }
+    let index = first_map;
     let width = select(middle_m, 1.0, bundle.parallel);
     let across = vec4f(bundle.across * width, 0.0) * map_from_offset(index);
     let down = vec4f(bundle.down * width, 0.0) * map_from_offset(index);

@@ -5,6 +5,7 @@ use crate::gpu::{
     Binding, Buffer, Command, Dimension, Format, Owner, Pass, Pending, Recording, Texture, shader, source,
 };
 use glam::{DMat3, DVec3, EulerRot, Vec3};
+use std::sync::LazyLock;
 
 source!(FIELDS = "noise.wgsl", [shader::RANDOM], [|| shader::constants(&[("NOISE_SIZE", SIZE)])]);
 source!(FILL = "noise_fill.wgsl", [FIELDS]);
@@ -45,14 +46,14 @@ pub fn bake(recording: &mut Recording) -> Pending<Noise> {
 
 /// From the host's axes to the noise's. Level planes cut the tiles at no rational angle, so no sky repeats.
 pub fn axes(space: &Space) -> DMat3 {
-    DMat3::from_euler(EulerRot::XYZ, 0.61, 0.43, 0.27)
-        * DMat3::from_cols(DVec3::X, space.zenith(), -space.north()).transpose()
+    static TURN: LazyLock<DMat3> = LazyLock::new(|| DMat3::from_euler(EulerRot::XYZ, 0.61, 0.43, 0.27));
+    *TURN * DMat3::from_cols(DVec3::X, space.zenith(), -space.north()).transpose()
 }
 
 /// The noise coordinates of a point, wrapped in double precision, and in alpha the tiles per metre.
 pub fn anchor(space: &Space, point_m: DVec3, tile_m: f64, seed: u32) -> [f32; 4] {
     // Roberts' R3 sequence spreads seeds evenly through the tile.
     let shift = DVec3::new(0.819_172_513, 0.671_043_607, 0.549_700_478) * f64::from(seed);
-    let place: Vec3 = (axes(space) * point_m / tile_m + shift).rem_euclid(DVec3::ONE).as_vec3();
+    let place: Vec3 = (axes(space) * point_m / tile_m + shift).fract_gl().as_vec3();
     place.extend(tile_m.recip() as f32).into()
 }

@@ -65,7 +65,7 @@ fn lamplight_in(bins: vec2u, sight: Sight, span: vec2f, extinction: f32, albedo:
         var light = vec3f(0.0);
 
         // Far from the lamp one point stands for the whole slice.
-        let is_short = inside.y - inside.x < 0.35 * distance_m;
+        let is_short = inside.y - inside.x < 0.45 * distance_m;
         let middle = SweepSample(past_m, distance_m, -past_m / distance_m, (inside.y - inside.x) / (distance_m * distance_m));
         let beam = in_beam(index, passing, sight.direction, inside);
         if is_short && !is_spot(index) && !is_patterned(index) {

@@ -68,9 +68,12 @@ fn among_locals(open: Transport, sight: Sight, distance_m: f32, marched_opacity:
     let bound = local_bound(distance_m);
     let span = vec2f(first_distance_m(sight), max(distance_m, first_distance_m(sight)));
     let lamps = read_local_smoothly(LAMP_SLAB, ray, bound);
-    let medium = read_local(MEDIUM_SLAB, ray, bound);
     if frame.local.volume_count > 0u {
-        let depth = sharp_depth(tile, sight, span, exclusions) * medium.g + lamps.a;
+        var depth = sharp_depth(tile, sight, span, exclusions);
+        if any(depth > vec3f(0.0)) {
+            depth *= read_local(MEDIUM_SLAB, ray, bound).g;
+        }
+        depth += lamps.a;
         if any(depth > vec3f(0.0)) {
             let light = read_local(VOLUME_SLAB, ray, bound);
             let through = exp(-depth);
@@ -79,8 +82,12 @@ fn among_locals(open: Transport, sight: Sight, distance_m: f32, marched_opacity:
         }
     }
     if frame.local.lamp_count > 0u {
-        // Lamplight in clouds takes their sharper outline.
-        let outline = mix(1.0, min(marched_opacity / max(medium.a, 1e-3), 3.0), saturate(medium.b));
+        var outline = 1.0;
+        if has_clouds() {
+            // Lamplight in clouds takes their sharper outline.
+            let medium = read_local(MEDIUM_SLAB, ray, bound);
+            outline = mix(1.0, min(marched_opacity / max(medium.a, 1e-3), 3.0), saturate(medium.b));
+        }
         transport.light += lamps.rgb * (outline / LOCAL_GAIN) + halo_light(tile, sight, ray, span);
     }
     return transport;

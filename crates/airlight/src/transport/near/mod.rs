@@ -26,8 +26,8 @@ source!(WITHOUT_MAPS = "without_maps.wgsl", []);
 
 /// The most rays across and down, and the slices of each.
 pub const SIZE: [u32; 3] = [192, 108, 64];
-/// The pixels between rays, over the fourth root of the view's pixels: 10 at 1080p, and 6 at 360p.
-const RAY_SPACING: f32 = 0.263;
+/// The pixels between rays, over the fourth root of the view's pixels: 11 at 1080p, and 6 at 360p.
+const RAY_SPACING: f32 = 0.285;
 
 /// The rays along each side of a square that one workgroup fills.
 const SIDE: u32 = 4;
