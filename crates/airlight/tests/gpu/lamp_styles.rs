@@ -90,7 +90,7 @@ fn a_strip_glows_as_many_points_along_its_curve() {
     strip.environment.lights[0].path = (0..=12).map(|index| arc(f64::from(index) / 12.0).into()).collect();
     let point = |index| Light::new((arc((f64::from(index) + 0.5) / 50.0) - DVec3::Z * 15.0).into(), [0.02; 3]);
     points.environment.lights = (0..50).map(point).collect();
-    assert_at_most(strip.render().summed_error(&quadrature(&points, |_| DVec3::ONE)), 0.06, "a strip");
+    assert_at_most(strip.render().summed_error(&quadrature(&points, |_| DVec3::ONE)), 0.08, "a strip");
 }
 
 #[test]

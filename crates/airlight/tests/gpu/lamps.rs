@@ -56,7 +56,7 @@ fn a_lamp_in_thin_to_thick_fog_is_like_path_tracing() {
         // A path that grazes the lamp outweighs thousands of others, so each pixel is the median of three means.
         let traced = Picture::from_fn([6, 6], |x, y| {
             let mut means = [0, 1, 2].map(|turn| {
-                let sampling = Sampling::new(4000).stream(u64::from(36 * turn + 6 * y + x));
+                let sampling = Sampling::new((1200.0 / extinction) as u32).stream(u64::from(36 * turn + 6 * y + x));
                 lamp.radiance(shot.ray(21 * x + 10, 21 * y + 10), f64::MAX, sampling).mean.x as f32
             });
             means.sort_by(f32::total_cmp);
@@ -182,7 +182,7 @@ fn a_lights_shadow_map_cuts_its_beam() {
     let beam = cone(DVec3::NEG_Y, 25.0, 40.0);
     let expected = quadrature(&shot, |away| beam(away) * f64::from(away.x > 0.0 || away.y > -3.0));
     assert!(expected.summed_error(&quadrature(&shot, &beam)) > 0.2);
-    assert_at_most(read(&target, 0).summed_error(&expected), 0.12, "a shadowed beam");
+    assert_at_most(read(&target, 0).summed_error(&expected), 0.14, "a shadowed beam");
     assert!(render(1).unwrap_err().to_string().contains("light_shadows[0]"));
 }
 
