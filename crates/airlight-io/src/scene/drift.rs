@@ -21,7 +21,10 @@ impl SceneFile {
     /// changed as they would have over every frame since time 0, even if wind or evolution is keyframed.
     pub fn still_at(&self, time_s: f64) -> Result<Scene, SceneError> {
         let mut scene = self.at(time_s)?;
-        let mut bounds_s = self.motion_key_times();
+        let mut bounds_s = self.volume_wind_key_times();
+        // Volumes may be thousands, so they are only worked out at other times if a wind of theirs changes.
+        let files = if bounds_s.is_empty() { Files::Skip } else { Files::Weather };
+        bounds_s.extend(self.motion_key_times());
         if bounds_s.is_empty() || time_s == 0.0 {
             return Ok(scene);
         }
@@ -36,7 +39,7 @@ impl SceneFile {
         let volumes = &mut scene.environment.volumes;
         let mut volume_lags_m = vec![DVec3::ZERO; volumes.len()];
         for (then_s, weight_s) in samples(&bounds_s) {
-            let then = self.resolve(then_s, Files::Skip)?.environment;
+            let then = self.resolve(then_s, files)?.environment;
             add_lags(&mut layer_lags, layers, &then.cloud_layers, weight_s.copysign(time_s));
             add_lags(&mut cloud_lags, clouds, &then.clouds, weight_s.copysign(time_s));
             // As in the library, a volume is the one with its index and name.
@@ -69,7 +72,11 @@ impl SceneFile {
             let values = changes.filter_map(|change| change.value.as_ref()).chain(self.tree.get(table));
             values.for_each(|value| keyframes::collect_times(value, &mut times_s));
         }
-        // Volumes may be thousands, with keyframes of their own, so only those of a wind count.
+        times_s
+    }
+
+    fn volume_wind_key_times(&self) -> Vec<f64> {
+        let mut times_s = Vec::new();
         let volumes = self.tree.get("volume").and_then(|list| list.as_array()).into_iter().flatten();
         let changes = self.overrides.iter().filter(|change| change.key.steps().iter().any(|step| step == "wind"));
         let winds =
