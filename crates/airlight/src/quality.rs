@@ -29,6 +29,8 @@ settings! {
         cloud_shadows: Option<QualityLevel> = None,
         /// For those shadows in air and fog.
         shafts: Option<QualityLevel> = None,
+        /// For water. At `Low`, waves only tilt the light, and surf is painted on the ground.
+        water: Option<QualityLevel> = None,
         /// The width of a cloud pixel in the view's pixels, 1 to 8.
         cloud_pixel: Option<u32> = None,
         /// Marches every cloud pixel every frame and keeps no history, for fast flight. Otherwise a quarter are.

@@ -4,7 +4,7 @@ use super::{Volume, VolumeShape};
 use crate::Error;
 
 settings! {
-    /// A space that media stay out of, such as a room or a cockpit. It may move as fast as it likes.
+    /// A space that media stay out of, such as a room, a cockpit or a hull. It may move as fast as it likes.
     Exclusion {
         /// For the user's own reference.
         name: String = String::new(),
@@ -33,9 +33,9 @@ impl Exclusion {
     pub const MAX: usize = 32;
     /// The most points of one hull.
     pub const MAX_POINTS: usize = 32;
-    /// What `removes` may name besides volumes: air and height fog; layers and placed clouds; every volume; and rain,
-    /// snow and emitters.
-    pub const MEDIA: [&str; 4] = ["fog", "clouds", "volumes", "particles"];
+    /// What `removes` may name besides volumes: air and height fog; layers and placed clouds; every volume; rain,
+    /// snow and emitters; and all water.
+    pub const MEDIA: [&str; 5] = ["fog", "clouds", "volumes", "particles", "water"];
 
     pub(crate) fn removes(&self, medium: &str) -> bool {
         self.removes.iter().any(|name| name == medium)

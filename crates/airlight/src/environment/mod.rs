@@ -46,6 +46,7 @@ mod blend;
 mod cloud;
 mod cloud_layer;
 mod cookie;
+mod disturbance;
 mod emitter;
 mod exclusion;
 mod fog;
@@ -57,14 +58,17 @@ mod lights;
 pub(crate) mod pose;
 mod precipitation;
 pub(crate) mod range;
+mod shore;
 mod sky;
 mod space;
 mod volume;
+mod water;
 
 pub use appearance::Appearance;
 pub use cloud::{Cloud, CloudPart, PartShape};
 pub use cloud_layer::{CloudKind, CloudLayer, CloudLook, WeatherMap};
 pub use cookie::Cookie;
+pub use disturbance::{Splash, Wake};
 pub(crate) use emitter::Flow;
 pub use emitter::{Emitter, EmitterKind};
 pub use exclusion::Exclusion;
@@ -75,10 +79,12 @@ pub use light_shader::LightShader;
 pub use lightning::Lightning;
 pub use lights::{Moon, Stars, Sun};
 pub use precipitation::Precipitation;
+pub use shore::{Bed, HeightMap, Swell};
 pub use sky::{Aerosol, Ozone, Rayleigh, Sky};
 pub(crate) use space::Place;
 pub use space::{Space, UpAxis, WorldShape};
 pub use volume::{Volume, VolumeShape};
+pub use water::{RiverPoint, Water, WaterKind};
 
 use crate::{Almanac, Error};
 
@@ -124,6 +130,15 @@ settings! {
         precipitation: Option<Precipitation> = None,
         /// At most [`Lightning::MAX`].
         lightning: Vec<Lightning> = Vec::new(),
+        /// Oceans, lakes and rivers. At most [`Water::MAX`].
+        #[cfg_attr(feature = "serde", serde(rename = "water"))]
+        waters: Vec<Water> = Vec::new(),
+        /// At most [`Wake::MAX`].
+        #[cfg_attr(feature = "serde", serde(rename = "wake"))]
+        wakes: Vec<Wake> = Vec::new(),
+        /// At most [`Splash::MAX`].
+        #[cfg_attr(feature = "serde", serde(rename = "splash"))]
+        splashes: Vec<Splash> = Vec::new(),
         /// Artistic controls on the light in clouds and volumes.
         cloud_look: CloudLook = CloudLook::default(),
     }
@@ -151,6 +166,9 @@ impl Environment {
         Emitter::validate_all(&self.emitters)?;
         self.precipitation.as_ref().map_or(Ok(()), Precipitation::validate)?;
         Lightning::validate_all(&self.lightning)?;
+        Water::validate_all(&self.waters)?;
+        Wake::validate_all(&self.wakes)?;
+        Splash::validate_all(&self.splashes)?;
         self.cloud_look.validate()
     }
 

@@ -55,9 +55,10 @@ uniform! {
         lamp_count: u32,
         bin_words: u32,
         exclusion_count: u32,
+        spare: u32,
         unused: u32,
-        spare: [u32; 2],
         /// A bit for each exclusion that removes these media.
+        excluding_water: u32,
         excluding_fog: u32,
         excluding_clouds: u32,
         excluding_volumes: u32,
@@ -129,8 +130,13 @@ impl Things {
         local.sharp_count = volumes.partition_point(|volume| volume.sharp > 0.0) as u32;
         local.exclusion_count = exclusions.len() as u32;
         local.bin_words = local.volume_count.max(local.lamp_count).div_ceil(32);
-        [local.excluding_fog, local.excluding_clouds, local.excluding_volumes, local.excluding_particles] =
-            crate::Exclusion::MEDIA.map(|medium| self.exclusions.removing(medium));
+        [
+            local.excluding_fog,
+            local.excluding_clouds,
+            local.excluding_volumes,
+            local.excluding_particles,
+            local.excluding_water,
+        ] = crate::Exclusion::MEDIA.map(|medium| self.exclusions.removing(medium));
         let Lamps { stops, cookies, authored, .. } = &self.lamps;
         if authored.is_some() {
             local.time_s = self.time_s.rem_euclid(4096.0) as f32;

@@ -62,6 +62,9 @@ impl Environment {
             emitters: mix.emitters(&self.emitters, &other.emitters),
             precipitation: mix.precipitation(self, other),
             lightning: mix.list(&self.lightning, &other.lightning, Lightning::MAX, false),
+            waters: mix.nearer(&self.waters, &other.waters).clone(),
+            wakes: mix.nearer(&self.wakes, &other.wakes).clone(),
+            splashes: mix.nearer(&self.splashes, &other.splashes).clone(),
             cloud_look: CloudLook {
                 powder: mix.linear(self.cloud_look.powder, other.cloud_look.powder),
                 octaves: mix.linear(self.cloud_look.octaves, other.cloud_look.octaves),
