@@ -265,10 +265,10 @@ impl ViewState {
 
     pub fn particles(&mut self, state: &WorldState, job: &ParticlesJob) -> Result<Recording, Error> {
         let world = state.current.as_ref().ok_or(Error::OutOfOrder { call: "particles", first: "update" })?;
-        let Prepared { frame, position, time_s, .. } =
+        let Prepared { frame, position, time_s, is_shadowed, .. } =
             self.current.as_ref().ok_or(Error::OutOfOrder { call: "particles", first: "prepare" })?;
         let scene = particles::Scene { environment: &world.environment, time_s: *time_s, frame, position: *position };
-        self.particles.record(job, &scene, &mut self.composite)
+        self.particles.record(job, &scene, *is_shadowed, &mut self.composite)
     }
 
     pub fn query(&self, state: &WorldState, queries: &[Query]) -> Result<(Recording, Pending<Vec<f32>>), Error> {

@@ -81,7 +81,7 @@ fn shaders_for((environment, level): (&Environment, QualityLevel), clip_from_vie
             recordings.push(view.guide(&job, Guide::Motion, &plain).unwrap());
             let (blendable, depth, color) = (target.is_none(), color, target.unwrap_or(color));
             let (depth_kind, output) = (Depth::Linear, Output::Color);
-            let job = ParticlesJob { color, blendable, depth, depth_kind, coverage: false, output, shadows: None };
+            let job = ParticlesJob { color, blendable, depth, depth_kind, coverage: false, output };
             recordings.push(view.particles(&world, &job).unwrap());
             let settings = &PostSettings::default();
             let job = PostJob { source: depth, target: target.unwrap_or(plain), settings, coverage: false };

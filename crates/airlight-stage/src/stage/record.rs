@@ -123,8 +123,7 @@ impl Stage {
         targets: &Targets,
         output: airlight::Output,
     ) -> Result<(), Error> {
-        let mut particles = Particles::new(picture, &targets.depth, Depth::Linear).with_output(output);
-        particles.shadow_maps = self.shadows.cascades.for_library();
+        let particles = Particles::new(picture, &targets.depth, Depth::Linear).with_output(output);
         Ok(self.renderer.particles(recorder.encoder, &self.world, &mut self.view, &particles)?)
     }
 

@@ -20,7 +20,7 @@ use crate::gpu::{
     Array, Binding, Blend, Buffer, Command, Dimension, Format, HostImage, Owner, Pass, Recording, Role, Source,
     Texture, Uniform, source, uniform,
 };
-use crate::light::host_shadows::{self, HostShadows};
+use crate::light::host_shadows;
 use crate::media::{self, detailed::noise};
 use crate::transport::{self, CompositeJob, CompositeUniform, detail, eye};
 use crate::{Background, Depth, Environment, Error, HostBindings, Output, export};
@@ -86,14 +86,13 @@ impl Environment {
 }
 
 #[derive(Debug)]
-pub struct ParticlesJob<'a> {
+pub struct ParticlesJob {
     pub color: HostImage,
     pub blendable: bool,
     pub depth: HostImage,
     pub depth_kind: Depth,
     pub coverage: bool,
     pub output: Output,
-    pub shadows: Option<HostShadows<'a>>,
 }
 
 /// What a view keeps for particles.
@@ -105,17 +104,17 @@ pub struct State {
 }
 
 impl State {
-    /// `inputs` is what the view's buffer for reading depth holds.
+    /// `has_maps` says that `prepare` was given shadow maps. `inputs` is what the view's buffer for reading depth holds.
     pub fn record(
         &mut self,
         job: &ParticlesJob,
         scene: &Scene,
+        has_maps: bool,
         inputs: &mut Option<CompositeUniform>,
     ) -> Result<Recording, Error> {
         let eye = &scene.frame.eye;
-        let reader = job.depth_reader(eye.size.as_uvec2().to_array())?;
+        let reader = job.depth_reader();
         reader.validate(eye)?;
-        let maps = job.shadows.map(|shadows| shadows.uniform(&scene.environment.space, scene.position)).transpose()?;
         let depth_inputs = reader.uniform()?;
         let cast = Cast::new(scene);
         let mut recording = Recording::default();
@@ -137,9 +136,7 @@ impl State {
             let fill = Pass::new("particle noise", &BILLOWS_FILL, "main", &[Binding::Write(BILLOWS)]);
             recording.dispatch(fill, BILLOWS.size.map(|texels| texels / 4));
         }
-        let maps = maps.filter(|maps| maps.count > 0);
-        maps.inspect(|maps| recording.upload(host_shadows::UNIFORM, maps));
-        self.place(&mut recording, &cast, maps.is_some());
+        self.place(&mut recording, &cast, has_maps);
         if inputs.replace(depth_inputs) != Some(depth_inputs) {
             recording.upload(transport::INPUTS, &depth_inputs);
         }
@@ -219,21 +216,13 @@ fn upload_padded<T: Uniform>(
     Binding::ReadBuffer(buffer)
 }
 
-impl ParticlesJob<'_> {
+impl ParticlesJob {
     /// The composite that would read the same depth, whose checks and uniform serve here too.
-    fn depth_reader(&self, size: [u32; 2]) -> Result<CompositeJob, Error> {
-        let Self { color, depth, depth_kind, coverage, output, .. } = *self;
-        for (role, image) in [("color", color), ("depth", depth)] {
-            if image.size != size {
-                let problem = format!("has a viewport of {:?}, but the view was prepared for {size:?}", image.size);
-                return Err(Error::texture(role, problem, "give every image the size given to `prepare`"));
-            }
-        }
-        if color.samples > 1 && color.samples != depth.samples {
-            let problem = format!("has {} samples, but the color has {}", depth.samples, color.samples);
-            return Err(Error::texture("depth", problem, "give both the same sample count"));
-        }
+    fn depth_reader(&self) -> CompositeJob {
+        let Self { color: target, depth, depth_kind, coverage, output, .. } = *self;
+        // A colour that has been resolved goes with a depth of any samples.
+        let color = if target.samples > 1 { target } else { HostImage { samples: depth.samples, ..target } };
         let background = Background::default();
-        Ok(CompositeJob { color: depth, depth, target: Some(color), depth_kind, background, coverage, output })
+        CompositeJob { color, depth, target: Some(target), depth_kind, background, coverage, output }
     }
 }

@@ -1,6 +1,6 @@
 //! The frame call that draws particles, and its arguments.
 
-use super::{Composite, Image, Renderer, ShadowMaps, View, World, wgpu};
+use super::{Composite, Image, Renderer, View, World, wgpu};
 use crate::gpu::Role;
 use crate::particles::ParticlesJob;
 use crate::{Depth, Error, Output};
@@ -20,15 +20,13 @@ pub struct Particles<'a> {
     pub coverage: bool,
     /// What the colour holds.
     pub output: Output,
-    /// Those given to `prepare`, to shadow the particles.
-    pub shadow_maps: Option<ShadowMaps<'a>>,
 }
 
 impl<'a> Particles<'a> {
     /// Blends particles into the picture in `color`.
     pub fn new(color: impl Into<Image<'a>>, depth: impl Into<Image<'a>>, depth_kind: Depth) -> Self {
         let (color, depth) = (color.into(), depth.into());
-        Self { color, depth, depth_kind, coverage: false, output: Output::default(), shadow_maps: None }
+        Self { color, depth, depth_kind, coverage: false, output: Output::default() }
     }
 
     /// Blends them into whatever `composite` writes.
@@ -50,13 +48,7 @@ impl<'a> Particles<'a> {
         Self { output, ..self }
     }
 
-    /// Sets [`Particles::shadow_maps`].
-    #[must_use]
-    pub fn with_shadow_maps(self, shadow_maps: ShadowMaps<'a>) -> Self {
-        Self { shadow_maps: Some(shadow_maps), ..self }
-    }
-
-    fn job(&self, features: wgpu::Features) -> Result<ParticlesJob<'a>, Error> {
+    fn job(&self, features: wgpu::Features) -> Result<ParticlesJob, Error> {
         let Self { depth_kind, coverage, output, .. } = *self;
         let color = self.color.check_writable("color", &[&self.depth])?;
         let blendable = self.color.check_blendable(&self.depth, features).is_ok();
@@ -69,14 +61,13 @@ impl<'a> Particles<'a> {
         }
         self.depth.check_holds(depth_kind)?;
         let depth = self.depth.check_readable("depth")?;
-        let shadows = self.shadow_maps.as_ref().map(ShadowMaps::check).transpose()?;
-        Ok(ParticlesJob { color, blendable, depth, depth_kind, coverage, output, shadows })
+        Ok(ParticlesJob { color, blendable, depth, depth_kind, coverage, output })
     }
 }
 
 impl Renderer {
     /// Draws smoke, mist, rain, snow and lightning over the picture. Call it after `composite`. It records nothing if
-    /// the environment has none of them.
+    /// the environment has none of them. The shadow maps given to `prepare` shadow them.
     pub fn particles(
         &self,
         encoder: &mut wgpu::CommandEncoder,
@@ -84,12 +75,10 @@ impl Renderer {
         view: &mut View,
         particles: &Particles,
     ) -> Result<(), Error> {
-        let Particles { color, depth, shadow_maps, .. } = particles;
+        let Particles { color, depth, .. } = particles;
         let recording = view.state.particles(&world.state, &particles.job(self.device.features())?)?;
         if !recording.commands.is_empty() {
-            let maps = shadow_maps.as_ref().map(|maps| Image::new(maps.texture));
-            let mut images = vec![(Role::Color, color), (Role::Depth, depth), (Role::Target, color)];
-            images.extend(maps.as_ref().map(|maps| (Role::KeyMaps, maps)));
+            let images = [(Role::Color, color), (Role::Depth, depth), (Role::Target, color)];
             self.run("particles", encoder, &recording, Some(world), view, &images);
         }
         Ok(())

@@ -169,8 +169,7 @@ impl Renderer {
         self.prepare(encoder, world, view, &prepare.with_quality(frame.quality.clone()))?;
         self.composite(encoder, world, view, composite)?;
         if frame.environment.has_particles() {
-            let particles = Particles { shadow_maps: frame.shadow_maps.clone(), ..Particles::after(composite) };
-            self.particles(encoder, world, view, &particles)?;
+            self.particles(encoder, world, view, &Particles::after(composite))?;
         }
         let Some(target) = frame.post_target.clone() else { return Ok(()) };
         let source = composite.target.as_ref().unwrap_or(&composite.color).clone();
