@@ -64,6 +64,14 @@ pub struct Estimate {
     pub standard_error: f64,
 }
 
+impl Estimate {
+    /// With `share` of an independent estimate added. The error takes the greatest share for every colour.
+    pub(crate) fn plus(self, other: Estimate, share: Rgb) -> Estimate {
+        let standard_error = self.standard_error.hypot(other.standard_error * share.max_element());
+        Estimate { mean: self.mean + other.mean * share, standard_error }
+    }
+}
+
 /// A random optical depth to the next stop.
 pub(crate) fn free_path(rng: &mut Rng) -> f64 {
     -(1.0 - rng.f64()).ln()

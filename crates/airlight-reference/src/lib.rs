@@ -34,6 +34,7 @@ mod strata;
 mod sun_table;
 mod tracer;
 mod validation;
+mod water;
 
 pub use camera::{Camera, Projection};
 pub use estimate::{Estimate, Sampling};
@@ -42,7 +43,7 @@ pub use glam::DVec3;
 pub use grid::Grid;
 pub use lamp::LampInFog;
 pub use phase::Phase;
-pub use scene::{Aerosol, Fog, Layer, Ozone, Planet, Rayleigh, Scene, Shape, Sun, Volume};
+pub use scene::{Aerosol, Fog, Layer, Ozone, Planet, Rayleigh, Scene, Shape, Sun, Volume, Water};
 pub use tracer::Tracer;
 pub use validation::InvalidScene;
 

@@ -15,7 +15,7 @@ use crate::strata::Coefficients;
 use crate::{Phase, Rgb, Tracer};
 
 /// Ends walks that are lost in fog thousands of optical depths deep.
-const ORDER_LIMIT: u32 = 100_000;
+pub(crate) const ORDER_LIMIT: u32 = 100_000;
 /// A path plays roulette once its weight has fallen to this share of what it began with.
 const ROULETTE_SHARE: f64 = 0.25;
 /// Early bounces sometimes head for the sun, since few would find the forward glow by chance (after Buras and
@@ -143,6 +143,13 @@ impl<'a> Path<'a> {
                 Some(next) => vertex = next,
                 None => return,
             }
+        }
+    }
+
+    /// Adds `weight` times the light that comes from along `ray`.
+    pub fn gather_along(&mut self, ray: Ray, weight: Rgb) {
+        if let Some(vertex) = self.fly(ray, weight, self.max_order > 0) {
+            self.gather_diffuse(vertex, 1);
         }
     }
 

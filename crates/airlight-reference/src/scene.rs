@@ -21,6 +21,8 @@ pub struct Scene {
     pub volumes: Vec<Volume>,
     /// Media between two heights.
     pub layers: Vec<Layer>,
+    /// A flat, bottomless sea.
+    pub water: Option<Water>,
 }
 
 impl Default for Scene {
@@ -39,6 +41,7 @@ impl Scene {
             fog: None,
             volumes: vec![],
             layers: vec![],
+            water: None,
         }
     }
 }
@@ -199,4 +202,19 @@ pub struct Layer {
     pub albedo: Rgb,
     /// How it scatters.
     pub phase: Phase,
+}
+
+/// A uniform medium of index 1.333 that fills everything below a level plane, in place of the ground and other media.
+///
+/// It is lit by the scene as that would be without it: the air still gets the ground's light, and not the water's.
+#[derive(Clone, Copy, Debug)]
+pub struct Water {
+    /// The surface's `y`, in metres. Over a planet it is at least 0.
+    pub level: f64,
+    /// Per metre.
+    pub absorption: Rgb,
+    /// Per metre.
+    pub scattering: Rgb,
+    /// Asymmetry of the Henyey-Greenstein phase function.
+    pub g: f64,
 }

@@ -11,7 +11,8 @@ use crate::sight_line::SightLine;
 use crate::strata::Strata;
 use crate::sun_table::SunTable;
 use crate::validation::validate;
-use crate::{Camera, Estimate, InvalidScene, Ray, Rgb, Sampling, Scene, Sun};
+use crate::water::Sea;
+use crate::{Camera, Estimate, InvalidScene, Ray, Rgb, Sampling, Scene, Sun, Water};
 
 /// A scene made ready for tracing. Building one takes about a tenth of a second.
 pub struct Tracer {
@@ -20,6 +21,7 @@ pub struct Tracer {
     pub(crate) strata: Strata,
     pub(crate) sun_table: SunTable,
     pub(crate) bounded: Vec<Bounded>,
+    water: Option<Water>,
 }
 
 impl Tracer {
@@ -33,14 +35,23 @@ impl Tracer {
         let strata = Strata::new(&scene);
         let layers = scene.layers.into_iter().map(|layer| Bounded::layer(layer, strata.shells.datum));
         let bounded = scene.volumes.into_iter().map(Bounded::volume).chain(layers).collect();
-        Ok(Tracer { sun: scene.sun, background: scene.background, sun_table: SunTable::new(&strata), strata, bounded })
+        let Scene { sun, background, water, .. } = scene;
+        Ok(Tracer { sun, background, sun_table: SunTable::new(&strata), strata, bounded, water })
     }
 
     /// The radiance that reaches the ray's origin from along it.
     ///
     /// With an `end` it is the light scattered in before a black surface that many metres away, which blocks no
-    /// other ray. The ground is then black too, if it comes first.
+    /// other ray. The ground is then black too, if it comes first. Across water's surface the metres go on along the
+    /// refracted ray, and the mirrored one has no end.
     pub fn radiance(&self, ray: Ray, end: Option<f64>, sampling: Sampling) -> Estimate {
+        match self.sea() {
+            Some(sea) => sea.radiance(ray, sea.covers(ray.origin), end, sampling),
+            None => self.radiance_in_air(ray, end, sampling),
+        }
+    }
+
+    pub(crate) fn radiance_in_air(&self, ray: Ray, end: Option<f64>, sampling: Sampling) -> Estimate {
         if self.strata.is_endless_fog() {
             return Estimate::default();
         }
@@ -89,13 +100,26 @@ impl Tracer {
 
     /// The share of light that crosses `distance` metres of the ray, by quadrature. The distance may be infinite.
     ///
-    /// The ground stops nothing: air and fog go on thickening below it.
+    /// The ground stops nothing: air and fog go on thickening below it. Water is left out.
     pub fn transmittance(&self, ray: Ray, distance: f64) -> Rgb {
         (-self.strata.depth(ray, distance, 32)).exp() * self.bounded_transmittance(ray, distance)
     }
 
     /// Direct sunlight on a surface at `position` that faces the sun, by quadrature. It is zero in the planet's shadow.
+    /// Under water, the surface faces the refracted beam.
     pub fn sunlight(&self, position: DVec3) -> Rgb {
+        self.beam(position).1
+    }
+
+    /// The direction toward the sun, and its irradiance.
+    fn beam(&self, position: DVec3) -> (DVec3, Rgb) {
+        match self.sea().filter(|sea| sea.covers(position)) {
+            Some(sea) => sea.sunlight(position),
+            None => (self.sun.direction, self.sunlight_in_air(position)),
+        }
+    }
+
+    pub(crate) fn sunlight_in_air(&self, position: DVec3) -> Rgb {
         let ray = Ray { origin: position, direction: self.sun.direction };
         let meets_floor = self.strata.shells.spans(ray, f64::INFINITY).any(|span| span.shell == 0);
         if meets_floor && self.strata.planet.is_some() {
@@ -105,11 +129,15 @@ impl Tracer {
     }
 
     /// The irradiance of a small surface by everything but the direct sun: sky, fog, ground and background.
+    /// Water counts only for a surface that is under it.
     pub fn diffuse_irradiance(&self, position: DVec3, normal: DVec3, sampling: Sampling) -> Estimate {
         if self.strata.is_endless_fog() {
             return Estimate::default();
         }
         let normal = normal.normalize();
+        if let Some(sea) = self.sea().filter(|sea| sea.covers(position)) {
+            return sea.diffuse_irradiance(position, normal, sampling);
+        }
         let scatterer = Scatterer::Surface { albedo: Rgb::ONE, normal };
         let meter = Vertex { position, heading: -normal, scatterer, weight: Rgb::splat(PI) };
         sampling.average(|_, rng| {
@@ -122,8 +150,13 @@ impl Tracer {
     /// The whole irradiance of a small surface, the direct sun included.
     pub fn irradiance(&self, position: DVec3, normal: DVec3, sampling: Sampling) -> Estimate {
         let diffuse = self.diffuse_irradiance(position, normal, sampling);
-        let direct = self.sunlight(position) * normal.normalize().dot(self.sun.direction).max(0.0);
+        let (toward, sunlight) = self.beam(position);
+        let direct = sunlight * normal.normalize().dot(toward).max(0.0);
         Estimate { mean: diffuse.mean + direct, ..diffuse }
+    }
+
+    fn sea(&self) -> Option<Sea<'_>> {
+        self.water.map(|water| Sea::new(self, water))
     }
 
     fn bounded_transmittance(&self, ray: Ray, distance: f64) -> f64 {

@@ -84,5 +84,12 @@ pub(crate) fn validate(scene: &Scene) -> Checked {
         shares(layer.albedo, "layer.albedo")?;
         phase(layer.phase, "layer.g")?;
     }
+    if let Some(water) = &scene.water {
+        let is_in_the_open = water.level.is_finite() && (scene.planet.is_none() || water.level >= 0.0);
+        require(is_in_the_open, "water.level", "finite, and at least 0 over a planet")?;
+        amounts(water.absorption, "water.absorption")?;
+        amounts(water.scattering, "water.scattering")?;
+        asymmetry(water.g, "water.g")?;
+    }
     Ok(())
 }

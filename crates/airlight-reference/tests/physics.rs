@@ -53,6 +53,7 @@ fn a_world_that_absorbs_nothing_vanishes_in_a_furnace() {
             fog: Some(Fog::default()),
             volumes: vec![volume(Shape::Ellipsoid, 0.005), volume(lumpy_grid(), 0.01)],
             layers: vec![uniform_layer(550.0, 900.0, 0.002, two_lobes)],
+            water: None,
         })
         .unwrap();
         for ray in [ray(2.0, 0.0, 85.0), ray(2.0, 30.0, 0.0), ray(500.0, 70.0, -20.0), ray(200e3, 0.0, -30.0)] {

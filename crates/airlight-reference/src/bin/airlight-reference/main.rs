@@ -8,7 +8,7 @@ use airlight_reference::{Sampling, Tracer};
 use anyhow::{Context, Result};
 use clap::Parser;
 
-/// Path-traces the sky, fog and volumes of an Airlight scene, as a standard to judge the real-time picture by.
+/// Path-traces the sky, fog, volumes and flat water of an Airlight scene, as a standard to judge the real-time picture by.
 ///
 /// Keys that it cannot trace are refused. The sun's disc is never drawn.
 #[derive(Parser)]

@@ -5,7 +5,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use airlight_reference::{Camera, DVec3, Fog, Grid, Phase, Planet, Projection, Scene, Shape, Sun, Volume, direction};
+use airlight_reference::{
+    Camera, DVec3, Fog, Grid, Phase, Planet, Projection, Scene, Shape, Sun, Volume, Water, direction,
+};
 use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 
@@ -20,6 +22,7 @@ struct File {
     sky: SkyKeys,
     fog: Option<FogKeys>,
     volume: Vec<VolumeKeys>,
+    water: Vec<WaterKeys>,
 }
 
 #[derive(Default, Deserialize)]
@@ -117,6 +120,17 @@ struct VolumeKeys {
     grid: Option<PathBuf>,
 }
 
+/// The coefficients must be written out, since the kinds of water are the renderer's own.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct WaterKeys {
+    level: Option<f64>,
+    absorption: [f64; 3],
+    scattering: [f64; 3],
+    g: Option<f64>,
+    wind_speed: Option<f64>,
+}
+
 /// Replaces a default by the file's value, if it gives one.
 fn set<T>(field: &mut T, value: Option<impl Into<T>>) {
     if let Some(value) = value {
@@ -136,6 +150,7 @@ pub fn read(path: &Path) -> Result<(Scene, Camera)> {
         planet: planet(file.sky),
         fog: file.fog.map(fog).transpose()?,
         volumes: file.volume.into_iter().map(|keys| volume(keys, folder)).collect::<Result<_>>()?,
+        water: water(&file.water)?,
         ..Scene::vacuum()
     };
     Ok((scene, camera(file.camera)?))
@@ -202,6 +217,18 @@ fn volume(keys: VolumeKeys, folder: &Path) -> Result<Volume> {
         albedo: keys.albedo.map_or(DVec3::ONE, DVec3::from),
         phase: Phase::new(keys.g.unwrap_or(0.85)),
     })
+}
+
+fn water(list: &[WaterKeys]) -> Result<Option<Water>> {
+    ensure!(list.len() <= 1, "there must be at most one water");
+    let Some(keys) = list.first() else { return Ok(None) };
+    ensure!(keys.wind_speed == Some(0.0), "water.wind_speed must be given as 0: waves cannot be traced");
+    Ok(Some(Water {
+        level: keys.level.unwrap_or(0.0),
+        absorption: keys.absorption.into(),
+        scattering: keys.scattering.into(),
+        g: keys.g.unwrap_or(0.8),
+    }))
 }
 
 fn grid(path: &Path) -> Result<Grid> {
