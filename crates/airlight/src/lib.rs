@@ -26,6 +26,7 @@ mod post;
 mod quality;
 mod query;
 mod transport;
+mod water;
 
 pub use astronomy::Almanac;
 pub use camera::{Camera, Depth, Projection};
