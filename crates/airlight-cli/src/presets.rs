@@ -23,7 +23,8 @@ pub const ALL: &[Preset] = presets![
     "ruin",
     "forest-shafts",
     "foggy-street",
-    "graveyard-mist"
+    "graveyard-mist",
+    "coast"
 ];
 
 impl Preset {

@@ -22,4 +22,4 @@ pub use scene::{
     Problem, PropKind, SCENE_VERSION, ScatterSettings, Scene, SceneError, SceneFile, SensorFit, ShadowFilter,
     StageSettings, TimeError, unix_seconds,
 };
-pub use terrain::{HeightMap, TerrainSettings};
+pub use terrain::{HeightMap, Landform, TerrainSettings};

@@ -35,15 +35,28 @@ pub(crate) struct Face {
     pub forward: Vec3,
 }
 
+pub(crate) fn terrain_from_host(space: &Space) -> Mat3 {
+    if space.up == UpAxis::Z { Mat3::from_cols(Vec3::X, Vec3::NEG_Z, Vec3::Y) } else { Mat3::IDENTITY }
+}
+
+/// A place in the host's axes and units, in terrain space.
+pub(crate) fn terrain_position(space: &Space, position: [f64; 3]) -> DVec3 {
+    terrain_from_host(space).as_dmat3() * ((DVec3::from(position) - DVec3::from(space.origin)) * space.metres_per_unit)
+}
+
+/// A place in terrain space, in the host's axes and units.
+pub(crate) fn host_position(space: &Space, position_m: DVec3) -> [f64; 3] {
+    let from_origin_m = terrain_from_host(space).transpose().as_dmat3() * position_m;
+    (DVec3::from(space.origin) + from_origin_m / space.metres_per_unit).into()
+}
+
 impl Viewpoint {
     pub fn new(frame: &Frame, longest_side: u32) -> Result<Self, Error> {
         let (camera, space) = (frame.camera, &frame.environment.space);
-        let terrain_from_host =
-            if space.up == UpAxis::Z { Mat3::from_cols(Vec3::X, Vec3::NEG_Z, Vec3::Y) } else { Mat3::IDENTITY };
+        let terrain_from_host = terrain_from_host(space);
         let [x, y, z] = camera.world_from_view.map(|axis| Vec3::from(axis).normalize());
-        let from_origin_m = (DVec3::from(camera.position) - DVec3::from(space.origin)) * space.metres_per_unit;
         let viewpoint = Self {
-            position_m: terrain_from_host.as_dmat3() * from_origin_m,
+            position_m: terrain_position(space, camera.position),
             terrain_from_host,
             terrain_from_view: terrain_from_host * Mat3::from_cols(x, y, z),
             faces: Vec::new(),
@@ -61,12 +74,6 @@ impl Viewpoint {
             Projection::Equirectangular => Ok(viewpoint.panorama(longest_side)),
             _ => Err(Error::Projection),
         }
-    }
-
-    /// A place in terrain space, in the host's axes and units.
-    pub fn host_position(&self, space: &Space, position_m: DVec3) -> [f64; 3] {
-        let from_origin_m = self.terrain_from_host.transpose().as_dmat3() * position_m;
-        (DVec3::from(space.origin) + from_origin_m / space.metres_per_unit).into()
     }
 
     pub fn is_panorama(&self) -> bool {

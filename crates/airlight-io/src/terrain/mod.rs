@@ -5,7 +5,7 @@ mod hgt;
 mod settings;
 mod voids;
 
-pub use settings::TerrainSettings;
+pub use settings::{Landform, TerrainSettings};
 
 use crate::{Format, ReadError, png_samples::PngSamples};
 use std::path::Path;

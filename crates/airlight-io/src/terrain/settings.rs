@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
 
-/// The land under a scene: a height map from a file or, with no `path`, procedural mountains. It is centred on the
+/// The land under a scene: a height map from a file or, with no `path`, procedural land. It is centred on the
 /// origin.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -15,7 +15,9 @@ pub struct TerrainSettings {
     pub spacing: Option<[f64; 2]>,
     /// Metres for each unit of the file's heights. Whoever reads the file applies it.
     pub vertical_scale: f32,
-    /// Chooses the procedural mountains.
+    /// What procedural terrain is.
+    pub landform: Landform,
+    /// Chooses the procedural terrain.
     pub seed: u32,
     /// Metres along each side of procedural terrain.
     pub size: f64,
@@ -25,6 +27,20 @@ pub struct TerrainSettings {
     pub snow_line: Option<f64>,
     /// Forest grows below this many metres. By default it follows from the terrain's heights.
     pub tree_line: Option<f64>,
+    /// The hours for which waves have moved the sand of a water's `bed`.
+    pub erosion: f64,
+}
+
+/// A kind of procedural terrain.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Landform {
+    /// Eroded mountains without end, whose main valley runs north through the origin.
+    #[default]
+    Mountains,
+    /// An island. The origin is on the waterline of a sandy bay that faces west, between rocky headlands.
+    Coast,
 }
 
 impl Default for TerrainSettings {
@@ -33,11 +49,13 @@ impl Default for TerrainSettings {
             path: None,
             spacing: None,
             vertical_scale: 1.0,
+            landform: Landform::Mountains,
             seed: 0,
             size: 40_000.0,
             height: 2500.0,
             snow_line: None,
             tree_line: None,
+            erosion: 0.0,
         }
     }
 }

@@ -19,6 +19,9 @@ struct Land {
     pixel_radians: f32,
     snow_line_m: f32,
     tree_line_m: f32,
+    sea_level_m: f32,
+    // How much faster than the land the sea sinks.
+    sea_sag_per_m: f32,
 }
 
 const REPEATS = 1u;
@@ -58,6 +61,16 @@ fn level_offset(sample: vec2i) -> vec2f {
 fn sag_m(level_offset_m: vec2f) -> f32 {
     let from_origin_m = level_offset_m + land.camera_m.xz;
     return land.sag_per_m * dot(from_origin_m, from_origin_m);
+}
+
+fn above_sea_m(level_offset_m: vec2f, height_m: f32) -> f32 {
+    let from_origin_m = level_offset_m + land.camera_m.xz;
+    return height_m - land.sea_level_m + land.sea_sag_per_m * dot(from_origin_m, from_origin_m);
+}
+
+// The share of its forest that salt and sand leave to the land.
+fn inland(above_sea_m: f32) -> f32 {
+    return smoothstep(9.0, 30.0, above_sea_m);
 }
 
 fn offset_of(level_offset_m: vec2f, height_m: f32) -> vec3f {

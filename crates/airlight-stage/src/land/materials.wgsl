@@ -42,6 +42,9 @@ struct Site {
     variation: f32,
     // The width of the pixel on the ground.
     footprint_m: f32,
+    above_sea_m: f32,
+    // 1 under a lake or river, and 0 above its banks.
+    bank: f32,
 }
 
 struct Relief {
@@ -136,6 +139,12 @@ fn bare_ground(surface: ptr<function, Surface>, site: Site) {
     (*surface).normal = normalize(site.normal + roughness * relief.tilt);
     (*surface).lift_m = 6.0 * roughness * (relief.broad + relief.fine);
     (*surface).sky_visibility *= saturate(1.0 + 0.25 * roughness * (relief.fine + relief.broad));
+    if site.above_sea_m < 18.0 {
+        add_seashore(surface, site, relief);
+    }
+    if site.bank > 0.0 {
+        add_bank(surface, site, relief);
+    }
 }
 
 // Forest as a texture, which is also the dim floor between the trees that are drawn one by one.
@@ -175,7 +184,11 @@ fn surface_at(offset: vec3f, view: vec3f, tag: u32) -> Surface {
     // Between the long and the short side of a pixel that lies aslant.
     let footprint_m = 0.6 * pixel_m * inverseSqrt(max(abs(dot(normal, view)), 0.02));
     let place_m = offset + land.camera_m + vec3f(0.0, sag_m(offset.xz), 0.0);
-    let site = Site(place_m, normal, length(shape.xy), shape.z, shape.w, growth.x, growth.z, 2.0 * growth.w - 1.0, footprint_m);
+    let above_m = above_sea_m(offset.xz, place_m.y);
+    let site = Site(
+        place_m, normal, length(shape.xy), shape.z, shape.w, growth.x * inland(above_m), max(growth.z, 0.0),
+        2.0 * growth.w - 1.0, footprint_m, above_m, max(-growth.z, 0.0),
+    );
 
     var surface: Surface;
     surface.position = position;

@@ -106,7 +106,8 @@ impl Land {
     pub fn rasterise(&mut self, recorder: &mut Recorder, sight: &Sight, z_buffer: &wgpu::Texture) -> Drawn {
         let Sight { frame, viewpoint, .. } = sight;
         let selection = Selection::new(&self.layout, frame, viewpoint);
-        let uniform = recorder.buffer(wgpu::BufferUsages::UNIFORM, &[LandUniform::new(&selection, viewpoint)]);
+        let uniform = LandUniform::new(&selection, viewpoint, frame.environment);
+        let uniform = recorder.buffer(wgpu::BufferUsages::UNIFORM, &[uniform]);
         let maps = self.maps.bind(recorder.device, &uniform);
         if frame.output == Output::Color {
             self.shadows.update(recorder, &maps, &self.layout, frame.environment);
@@ -129,7 +130,8 @@ impl Land {
         let own = own.array(TextureSampleType::Uint, models.unwrap_or(&drawn.visibility)).bind(device);
         let mut parts = light.wgsl(Needs::Light);
         parts.extend([light.sight.frame.format.wgsl(), TARGETS_WGSL, LAND_WGSL, SWEEP_WGSL, SHADOWED_WGSL]);
-        parts.extend([include_str!("materials.wgsl"), include_str!("lighting.wgsl"), include_str!("shade.wgsl")]);
+        parts.extend([include_str!("materials.wgsl"), include_str!("shores.wgsl")]);
+        parts.extend([include_str!("lighting.wgsl"), include_str!("shade.wgsl")]);
         let groups = [&self.bind(device, drawn, &[1, 2, 3, 4]), &own, &light.bind(device, Needs::Light)];
         self.kernels.run(recorder, "terrain shading", &parts, &groups.map(Some), &targets.opaque);
     }

@@ -34,12 +34,13 @@ fn vertex(@builtin(vertex_index) index: u32, @location(0) square: vec3i) -> Vary
     let growth = textureSampleLevel(growth_map, repeating, map_uv(sample_position(level_offset_m), 0.0), 0.0);
     let on_land = has(REPEATS) || all(sample < land.size - 1);
     let presence = tree_presence(level_offset_m);
-    if !on_land || luck.z >= stocking(growth.x) * min(4.0 * presence, 1.0) {
+    let ground_m = drawn_height(sample, fract(within));
+    let forest = growth.x * inland(above_sea_m(level_offset_m, ground_m));
+    if !on_land || luck.z >= stocking(forest) * min(4.0 * presence, 1.0) {
         return Varyings(vec4f(0.0, 0.0, -1.0, 1.0), 0.0, vec2f(0.0), vec2f(0.0));
     }
 
-    let ground_m = drawn_height(sample, fract(within));
-    let tall_m = TALLEST_TREE_M * mix(0.42, 1.0, luck.w * luck.w) * mix(0.5, 1.0, growth.x);
+    let tall_m = TALLEST_TREE_M * mix(0.42, 1.0, luck.w * luck.w) * mix(0.5, 1.0, forest);
     let foot = offset_of(level_offset_m, ground_m - 1.5 - 0.7 * tall_m * (1.0 - presence));
     let toward = select(face.forward.xz, level_offset_m, land.pixel_radians > 0.0) + vec2f(1e-6, 0.0);
     let sideways = normalize(vec3f(-toward.y, 0.0, toward.x));

@@ -1,10 +1,14 @@
 //! What every terrain pass knows of the land and the camera.
 
+use airlight::Environment;
 use glam::{IVec2, Vec2, Vec3};
 
 use super::patches::Selection;
 use crate::gpu::twin::twin;
+use crate::terrain::waterways::sea_level_m;
 use crate::viewpoint::Viewpoint;
+
+const NO_SEA_M: f32 = -1e9;
 
 twin! {
     pub(super) struct Land in super::LAND_WGSL, land_matches_its_shader {
@@ -23,12 +27,13 @@ twin! {
         pixel_radians: f32,
         snow_line_m: f32,
         tree_line_m: f32,
-        padding: Vec2,
+        sea_level_m: f32,
+        sea_sag_per_m: f32,
     }
 }
 
 impl Land {
-    pub fn new(selection: &Selection, viewpoint: &Viewpoint) -> Self {
+    pub fn new(selection: &Selection, viewpoint: &Viewpoint, environment: &Environment) -> Self {
         let layout = selection.layout;
         Self {
             camera_m: viewpoint.position_m.as_vec3(),
@@ -46,7 +51,8 @@ impl Land {
             pixel_radians: viewpoint.pixel_radians,
             snow_line_m: layout.snow_line_m,
             tree_line_m: layout.tree_line_m,
-            padding: Vec2::ZERO,
+            sea_level_m: sea_level_m(environment).unwrap_or(NO_SEA_M),
+            sea_sag_per_m: super::sag_per_m(true, environment) - selection.sag_per_m,
         }
     }
 }

@@ -16,7 +16,7 @@ use crate::gpu::{self, Recorder};
 use crate::models::Models;
 use crate::models::list::{List, Lookout};
 use crate::targets::Z_FORMAT;
-use crate::viewpoint::Viewpoint;
+use crate::viewpoint::{Viewpoint, host_position};
 
 twin! {
     struct LampMap in super::LAMP_MAPS_WGSL, lamp_map_matches_its_shader {
@@ -103,8 +103,7 @@ impl Atlas {
             }
             let map =
                 ShadowMap::new((lamp.face().clip_from_offset * terrain_from_host).to_cols_array_2d(), Depth::Reversed);
-            self.maps
-                .push((index, map.with_origin(view.host_position(space, lamp.position_m)).with_layer(layer as u32)));
+            self.maps.push((index, map.with_origin(host_position(space, lamp.position_m)).with_layer(layer as u32)));
             self.views.push(lamp);
         }
         triangles

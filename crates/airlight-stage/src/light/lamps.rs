@@ -7,7 +7,7 @@ use airlight_io::model::LightKind;
 use glam::{DVec3, Vec3};
 
 use crate::scenery::cast::Lamp;
-use crate::viewpoint::Viewpoint;
+use crate::viewpoint::{Viewpoint, host_position};
 
 /// glTF's lights have no size, but must not be infinitely bright.
 const RADIUS_M: f32 = 0.01;
@@ -38,7 +38,7 @@ impl<'a> Lamps<'a> {
         let (own, space) = (&environment.lights, &environment.space);
         let taken: usize = own.iter().map(|light| if light.path.is_empty() { 1 } else { Light::STRIP_COUNT }).sum();
         let is_placed = |lamp: &&Lamp| {
-            let is_in_the_world = view.host_position(space, lamp.position_m).iter().all(|at| at.abs() <= 1e12);
+            let is_in_the_world = host_position(space, lamp.position_m).iter().all(|at| at.abs() <= 1e12);
             lamp.light.kind != LightKind::Directional && is_in_the_world
         };
         let chosen = choose(scenery.filter(is_placed).collect(), Light::MAX.saturating_sub(taken), view);
@@ -72,7 +72,7 @@ fn choose<'a>(mut lamps: Vec<&'a Lamp>, room: usize, view: &Viewpoint) -> Vec<(&
 /// `lamp` within the library's ranges, which are a little narrower than glTF's.
 fn light(lamp: &Lamp, share: f32, view: &Viewpoint, space: &Space) -> Light {
     let color = lamp.light.color.map(|channel| (share * channel).clamp(0.0, 1e9));
-    let mut light = Light::new(view.host_position(space, lamp.position_m), color);
+    let mut light = Light::new(host_position(space, lamp.position_m), color);
     (light.candela, light.radius, light.shadows) = (Some(lamp.light.intensity.min(1e12)), RADIUS_M, lamp.has_shadows);
     light.range = lamp.light.range_m.map(|range_m| range_m.clamp(0.01, 1e6));
     if let LightKind::Spot { inner_rad, outer_rad } = lamp.light.kind {

@@ -7,7 +7,7 @@ use glam::{DVec3, Vec3};
 
 use crate::cull::Verdict;
 use crate::models::Models;
-use crate::viewpoint::Viewpoint;
+use crate::viewpoint::{Viewpoint, host_position};
 
 /// The list is made anew when the camera enters another cell of this size.
 const CELL_M: f64 = 32.0;
@@ -44,8 +44,7 @@ fn around(center_m: DVec3, models: &Models, view: &Viewpoint, space: &Space) -> 
             let (instance, item) = (&cast.instances[index as usize], &cast.items[index as usize]);
             let shape = &cast.shapes[item.shape as usize];
             let Some(blocker) = &shape.asset.meshes[shape.mesh].blocker else { return };
-            let (position, axes) =
-                (view.host_position(space, instance.position_m()), host_from_terrain * instance.axes());
+            let (position, axes) = (host_position(space, instance.position_m()), host_from_terrain * instance.axes());
             let address = std::ptr::from_ref(blocker);
             let added = if meshes.contains(&address) { 0 } else { blocker.triangles + blocker.vertices };
             let fits = list.len() < Occluder::MAX

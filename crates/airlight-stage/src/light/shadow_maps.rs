@@ -16,7 +16,7 @@ use crate::gpu::{self, Recorder};
 use crate::models::Models;
 use crate::models::list::{List, Lookout};
 use crate::targets::Z_FORMAT;
-use crate::viewpoint::Viewpoint;
+use crate::viewpoint::{Viewpoint, host_position};
 
 twin! {
     struct Cascade in super::CASCADES_WGSL, cascade_matches_its_shader {
@@ -134,7 +134,7 @@ impl ShadowMaps {
         let terrain_from_host = Mat4::from_mat3(view.terrain_from_host * space.metres_per_unit as f32);
         let map = |(layer, cascade): (u32, &cascades::Cascade)| {
             ShadowMap::new((cascade.face().clip_from_offset * terrain_from_host).to_cols_array_2d(), Depth::Reversed)
-                .with_origin(view.host_position(space, cascade.center_m))
+                .with_origin(host_position(space, cascade.center_m))
                 .with_layer(layer)
         };
         let distance = (self.fit.distance_m / space.metres_per_unit).min(1e12);

@@ -43,6 +43,8 @@ pub(crate) struct Ground {
     pub height_m: f32,
     /// Where it is drawn.
     pub y_m: f64,
+    /// The depth of the water over it, which is negative where it is dry. Only terrain knows.
+    pub water_m: Option<f32>,
 }
 
 /// The ground at metres east and south of the origin, if there is any.

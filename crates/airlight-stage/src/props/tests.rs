@@ -19,7 +19,7 @@ fn settings(kind: PropKind, count: u32, change: impl FnOnce(&mut ScatterSettings
 }
 
 fn at_height(y_m: f64) -> Option<Ground> {
-    Some(Ground { height_m: y_m as f32, y_m })
+    Some(Ground { height_m: y_m as f32, y_m, water_m: None })
 }
 
 fn on_a_plain(scatters: &[ScatterSettings]) -> Vec<Batch> {

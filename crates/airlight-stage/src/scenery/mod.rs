@@ -3,10 +3,12 @@
 pub(crate) mod asset;
 pub(crate) mod cast;
 pub(crate) mod mips;
+pub(crate) mod site;
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use airlight::Bed;
 use airlight_io::model::Model;
 use airlight_io::{ModelSettings, ScatterSettings, Scene, TerrainSettings};
 use glam::{DMat4, DVec3};
@@ -14,21 +16,17 @@ use rayon::prelude::*;
 
 use self::asset::Asset;
 use self::cast::{Cast, Casting, Stance};
+use self::site::Site;
 use crate::land::{self, Survey};
-use crate::props::{self, Ground};
-use crate::{Error, Terrain};
+use crate::{Error, Terrain, props};
 
 /// A scene's terrain, models and props, for [`Stage::set_scenery`](crate::Stage::set_scenery).
 ///
 /// It needs no device, so it can be made on any thread. Cloning it is cheap.
 #[derive(Debug, Clone, Default)]
 pub struct Scenery {
-    terrain_settings: Option<TerrainSettings>,
+    site: Site,
     scatters: Arc<[ScatterSettings]>,
-    /// The ground sinks by this times the squared distance from the origin.
-    sag_per_m: f32,
-    terrain: Option<Arc<Terrain>>,
-    pub(crate) survey: Option<Arc<Survey>>,
     pub(crate) props: Option<Arc<Cast>>,
     /// The terrain's samples that props have taken from its forest.
     pub(crate) cleared: Option<Arc<[bool]>>,
@@ -55,12 +53,7 @@ impl Scenery {
         terrain: impl FnOnce(&TerrainSettings) -> Result<Terrain, E>,
     ) -> Result<Self, E> {
         let mut next = self.clone();
-        if self.terrain_settings != scene.terrain {
-            next.terrain_settings.clone_from(&scene.terrain);
-            next.terrain = scene.terrain.as_ref().map(terrain).transpose()?.map(Arc::new);
-            next.survey = next.terrain.as_deref().map(Survey::new).map(Arc::new);
-        }
-        next.sag_per_m = next.sag_in(scene);
+        next.site.update(scene, terrain)?;
         if self.moves_props(scene) {
             next.scatters = scene.scatters.as_slice().into();
             next.props = next.scattered()?;
@@ -87,12 +80,17 @@ impl Scenery {
 
     /// The land, if the scene has any.
     pub fn terrain(&self) -> Option<&Terrain> {
-        self.terrain.as_deref()
+        self.site.terrain.as_deref()
+    }
+
+    /// The land under the water whose `bed` has no heights. A [`Stage`](crate::Stage) hands it to the library.
+    pub fn bed(&self) -> Option<&Bed> {
+        self.site.bed.as_ref()
     }
 
     /// Where the ground is drawn, in metres above the origin: 0 without terrain, and `None` beyond a height map.
     pub fn ground_m(&self, east_m: f64, south_m: f64) -> Option<f64> {
-        self.ground(east_m, south_m).map(|ground| ground.y_m)
+        self.site.ground(east_m, south_m).map(|ground| ground.y_m)
     }
 
     /// The least and greatest corner of a box around the models at time 0, in metres east, up and south.
@@ -103,7 +101,7 @@ impl Scenery {
 
     /// Whether nothing but the sky would be drawn.
     pub fn is_empty(&self) -> bool {
-        self.terrain.is_none() && self.props.is_none() && self.actors.is_empty()
+        self.terrain().is_none() && self.props.is_none() && self.actors.is_empty()
     }
 
     /// The memory that the props' places take, with the tree that culls them.
@@ -111,23 +109,17 @@ impl Scenery {
         self.props.as_deref().map_or(0, Cast::bytes)
     }
 
-    fn sag_in(&self, scene: &Scene) -> f32 {
-        land::sag_per_m(self.terrain().is_some_and(|terrain| terrain.heights_m.repeats), &scene.environment)
+    pub(crate) fn survey(&self) -> Option<&Survey> {
+        self.site.survey.as_deref()
     }
 
     fn moves_props(&self, scene: &Scene) -> bool {
-        let sinks = self.sag_per_m != self.sag_in(scene) && !scene.scatters.is_empty();
-        self.terrain_settings != scene.terrain || *self.scatters != *scene.scatters || sinks
-    }
-
-    fn ground(&self, east_m: f64, south_m: f64) -> Option<Ground> {
-        let height_m = self.terrain().map_or(Some(0.0), |terrain| terrain.drawn_height_m(east_m, south_m))?;
-        let sag_m = f64::from(self.sag_per_m) * (east_m * east_m + south_m * south_m);
-        Some(Ground { height_m, y_m: f64::from(height_m) - sag_m })
+        let shifts = self.site.shifts_in(&scene.environment) && !scene.scatters.is_empty();
+        self.site.is_stale(scene) || *self.scatters != *scene.scatters || shifts
     }
 
     fn scattered(&self) -> Result<Option<Arc<Cast>>, Error> {
-        let batches = props::scatter(&self.scatters, &|east_m, south_m| self.ground(east_m, south_m));
+        let batches = props::scatter(&self.scatters, &|east_m, south_m| self.site.ground(east_m, south_m));
         check_count("scatter", batches.iter().map(|batch| batch.placements.len() * cast::parts(&batch.model)))?;
         let assets: Vec<_> = batches.par_iter().map(|batch| Asset::new(&batch.model, batch.is_solid)).collect();
         let cast = Cast::of_props(batches.iter().zip(assets.into_iter().map(Arc::new)));

@@ -3,7 +3,7 @@
 mod record;
 
 use airlight::wgpu30::{Post, Renderer, View, World};
-use airlight::{Environment, PostSettings};
+use airlight::{Bed, Environment, PostSettings};
 
 use crate::cull::Culler;
 use crate::gpu::kernels::Kernels;
@@ -24,6 +24,7 @@ pub struct Stage {
     world: World,
     view: View,
     land: Option<Land>,
+    bed: Option<Bed>,
     models: Models,
     shadows: Shadows,
     nearby: Nearby,
@@ -48,6 +49,7 @@ impl Stage {
             world,
             view,
             land: None,
+            bed: None,
             models: Models::default(),
             shadows: Shadows::new(device),
             nearby: Nearby::default(),
@@ -65,7 +67,7 @@ impl Stage {
     /// Replaces terrain, models and props. Only what differs from the last scenery is uploaded, through `queue`, so
     /// this may be called on every frame. If it fails, the stage stays as it was.
     pub fn set_scenery(&mut self, queue: &wgpu::Queue, scenery: &Scenery) -> Result<(), Error> {
-        let wanted = scenery.terrain().zip(scenery.survey.as_deref());
+        let wanted = scenery.terrain().zip(scenery.survey());
         let keeps_land = match (&self.land, wanted) {
             (Some(land), Some((_, survey))) => land.is_of(survey),
             (land, wanted) => land.is_none() && wanted.is_none(),
@@ -82,6 +84,7 @@ impl Stage {
         if let Some((land, (_, survey))) = self.land.as_mut().zip(wanted) {
             land.clear(queue, survey, scenery.cleared.as_ref());
         }
+        self.bed = scenery.bed().cloned();
         Ok(())
     }
 
@@ -89,6 +92,7 @@ impl Stage {
     pub fn set_terrain(&mut self, queue: &wgpu::Queue, terrain: Option<&Terrain>) -> Result<(), Error> {
         self.land =
             terrain.map(|terrain| Land::new(&self.device, queue, terrain, &Survey::new(terrain))).transpose()?;
+        self.bed = None;
         self.forget_surfaces();
         Ok(())
     }

@@ -11,6 +11,7 @@ use crate::lens::Sight;
 use crate::light::lamps::Lamps;
 use crate::light::{Light, Local, backdrop};
 use crate::models::list::{List, Lookout};
+use crate::scenery::site::with_bed;
 use crate::targets::{Targets, Z_FORMAT};
 use crate::viewpoint::Viewpoint;
 use crate::{Error, Frame, Output, Statistics, Surfaces};
@@ -33,6 +34,8 @@ impl Stage {
     ) -> Result<wgpu::Texture, Error> {
         let longest = self.device.limits().max_texture_dimension_2d;
         let steady = Viewpoint::new(frame, longest)?;
+        let environment = with_bed(frame.environment, self.bed.as_ref());
+        let frame = &Frame { environment: &environment, ..frame.clone() };
         let is_kept = matches!(frame.surfaces, Surfaces::Kept) && targets.drawn_for == Some(frame.output);
         let revision = self.models.revision;
         if !is_kept && self.models.advance(recorder, frame.time) {

@@ -4,6 +4,7 @@ use glam::{Vec2, Vec4};
 
 use super::grid::{Grid, smoothstep, tabulate};
 use super::noise::Noise;
+use super::waterways::DRY_M;
 use super::{Terrain, flow};
 
 /// Sky visibility and the layout of the forest vary slowly, so they are found at every this many samples.
@@ -16,6 +17,7 @@ pub(crate) struct Cover {
     /// The gradient east and south, then how hollow the ground is at a small and a large scale (about -1 to 1).
     pub shape: Vec<Vec4>,
     /// How well forest grows, the share of sky light that arrives, how much water passes, and a broad variation.
+    /// On the banks and beds of lakes and rivers, the water that passes gives way to a value that falls to -1.
     pub growth: Vec<Vec4>,
 }
 
@@ -47,8 +49,10 @@ impl Cover {
                 water: water.at(x, z),
                 luck: stands.sample(position),
             };
-            let forest = site.forest() * clearing(heights_m, spacing_m, x, z);
-            Vec4::new(forest, sky.sample(position), site.water, 0.5 + 0.4 * broad.sample(position))
+            let above_m = terrain.freeboard_m.as_ref().map_or(DRY_M, |freeboard_m| freeboard_m.at(x, z));
+            let forest = site.forest() * clearing(heights_m, spacing_m, x, z) * smoothstep(1.0, 3.0, above_m);
+            let water = site.water * smoothstep(1.5, 3.0, above_m) - (1.0 - smoothstep(-0.3, 1.3, above_m));
+            Vec4::new(forest, sky.sample(position), water, 0.5 + 0.4 * broad.sample(position))
         });
         Self { shape, growth }
     }

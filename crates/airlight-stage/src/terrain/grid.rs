@@ -68,7 +68,7 @@ impl Grid {
 }
 
 /// Evaluates `value` at every sample, row by row, on all cores.
-pub(crate) fn tabulate<T: Copy + Default + Send>(
+pub(crate) fn tabulate<T: Clone + Default + Send>(
     columns: usize,
     rows: usize,
     value: impl Fn(i32, i32) -> T + Sync,
@@ -92,6 +92,12 @@ pub(crate) fn floor(value: f32) -> i32 {
 #[inline]
 pub(crate) fn lerp(from: f32, to: f32, share: f32) -> f32 {
     from + (to - from) * share
+}
+
+/// The greater of two values, rounded off where they are within `blend` of each other.
+#[inline]
+pub(crate) fn smooth_max(a: f32, b: f32, blend: f32) -> f32 {
+    a.max(b) + (blend - (a - b).abs()).max(0.0).powi(2) / (4.0 * blend)
 }
 
 #[inline]
