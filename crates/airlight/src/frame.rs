@@ -23,6 +23,7 @@ use crate::transport::eye::{Eye, ORTHOGRAPHIC};
 use crate::transport::gameplay::Gameplay;
 use crate::transport::near::{self, Geometry, Near};
 use crate::transport::{CompositeJob, CompositeUniform, Guide, grid, local, query, shade};
+use crate::water::{self, Seas, Waters};
 use crate::{Camera, Environment, Error, Quality, Query};
 use bytemuck::Zeroable;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -42,6 +43,7 @@ source!(
         Near::wgsl,
         Shelter::wgsl,
         Local::wgsl,
+        Waters::wgsl,
         FrameUniform::wgsl
     ],
 );
@@ -66,6 +68,7 @@ uniform! {
         near: Near,
         shelter: Shelter,
         local: Local,
+        waters: Waters,
     }
 }
 
@@ -75,6 +78,7 @@ pub struct WorldState {
     diffuse: diffuse::Progress,
     detailed: Detailed,
     things: Things,
+    seas: Seas,
 }
 
 #[derive(Debug)]
@@ -96,6 +100,7 @@ impl WorldState {
         let axes = Axes::new(&medium);
         let mut recording = Recording::default();
         self.detailed.update(&mut recording, (environment, &mut self.things), time_s)?;
+        self.seas.update(&mut recording, environment, time_s);
         if self.current.as_ref().is_none_or(|last| last.medium != medium) {
             recording.upload(WORLD_FRAME, &FrameUniform { medium: medium.uniform(), axes, ..Zeroable::zeroed() });
         }
@@ -136,6 +141,7 @@ struct Prepared {
     position: [f64; 3],
     seen: Seen,
     lists: Lists,
+    water: water::Seen,
     effort: Effort,
     /// Whether the host gave shadow maps of the key light.
     is_shadowed: bool,
@@ -170,7 +176,9 @@ impl ViewState {
             geometry.plan(&frame, &environment.space, camera.position, quality.screen_shafts)?;
         let media = (environment, &state.detailed.bodies);
         let (local, lists) = state.things.seen_from(media, &frame, camera.position, geometry.lamp_shadows)?;
-        let (whole, is_shadowed) = (FrameUniform { local, ..near_frame }, near_plan.has_maps());
+        let (mut effort, eye_m) = (quality.effort(), environment.space.metres_from_origin(camera.position));
+        let (waters, water) = state.seas.seen_from(&frame.eye, eye_m, effort.water_steps);
+        let (whole, is_shadowed) = (FrameUniform { local, waters, ..near_frame }, near_plan.has_maps());
         let mut recording = Recording::default();
         let changed = last.is_none_or(|last| last.frame != whole);
         if changed {
@@ -183,8 +191,13 @@ impl ViewState {
                 lamps::record_table(&mut recording, local.lamp_count, &seen, lists.is_excluding());
             }
         }
+        if waters.count > 0 {
+            state.seas.disturbances.upload(&mut recording, &state.seas.bodies, eye_m);
+            if last.is_none_or(|last| last.frame.waters != waters || last.water != water) {
+                water.record(&mut recording, &whole, last.map(|last| &last.water));
+            }
+        }
 
-        let mut effort = quality.effort();
         // Billboards are chosen by their distance from an eye, which parallel sights do not have.
         effort.billboards &= frame.eye.projection != ORTHOGRAPHIC;
         let (plan, relit);
@@ -200,7 +213,6 @@ impl ViewState {
             let mut planned = self.history.plan(&frame.eye, effort, (0.2 * free_path_m).min(2000.0) as f32, change);
             recording.upload(detail::UNIFORM, &planned.uniform);
             let (space, still) = (&environment.space, change == Change::None);
-            let eye_m = space.metres_from_origin(camera.position);
             let eyes_m: Vec<_> = state.detailed.drifts_m(space).map(|drift_m| eye_m - drift_m).collect();
             planned.billboards = self.billboards.plan(&mut recording, &frame, (&seen, &eyes_m), &planned, still);
             planned.excluding = lists.is_excluding();
@@ -216,7 +228,7 @@ impl ViewState {
             }
         };
         self.probe.take_if(|_| relit);
-        if probe && renews(&mut self.probe, frame.probe_inputs()) {
+        if (probe || waters.count > 0) && renews(&mut self.probe, frame.probe_inputs()) {
             fill_grid(&mut recording, false);
             probe::record(&mut recording, plan.as_ref().map(|plan| (plan, &seen)));
         }
@@ -232,6 +244,7 @@ impl ViewState {
             position,
             seen,
             lists,
+            water,
             effort,
             is_shadowed,
             plan,
@@ -245,6 +258,10 @@ impl ViewState {
         self.current.as_ref().ok_or(Error::OutOfOrder { call, first: "prepare" })
     }
 
+    pub fn has_water(&self) -> bool {
+        self.current.as_ref().is_some_and(|current| current.frame.waters.count > 0)
+    }
+
     pub fn is_settled(&self) -> bool {
         self.current.as_ref().is_some_and(|current| {
             current.plan.is_none()
@@ -254,13 +271,14 @@ impl ViewState {
 
     pub fn composite(&mut self, job: &CompositeJob) -> Result<Recording, Error> {
         let current = self.current.as_ref().ok_or(Error::OutOfOrder { call: "composite", first: "prepare" })?;
-        let Prepared { frame, lists, seen, effort, is_shadowed, plan, .. } = current;
+        let Prepared { frame, lists, seen, water, effort, is_shadowed, plan, .. } = current;
         let drawing = local::Drawing { frame, lists, seen, effort: *effort, is_shadowed: *is_shadowed };
-        job.record(drawing, plan.as_ref(), &mut self.composite)
+        job.record(drawing, plan.as_ref(), water, &mut self.composite)
     }
 
     pub fn guide(&self, job: &CompositeJob, guide: Guide, target: &HostImage) -> Result<Recording, Error> {
-        job.record_guide(guide, target, self.prepared("composite")?.plan.as_ref())
+        let Prepared { frame, plan, .. } = self.prepared("composite")?;
+        job.record_guide(guide, target, frame, plan.as_ref())
     }
 
     pub fn particles(&mut self, state: &WorldState, job: &ParticlesJob) -> Result<Recording, Error> {

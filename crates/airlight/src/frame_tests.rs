@@ -35,7 +35,7 @@ fn all_shaders() -> BTreeSet<String> {
     let shader = crate::LightShader::new("fn tint(position: vec3f, time: f32) -> vec3f { return position; }").ok();
     let lights = vec![crate::Light { shader, ..Default::default() }];
     let (volumes, exclusions) = (vec![Default::default()], vec![Default::default()]);
-    let local = Environment { volumes, lights, exclusions, ..cloudy.clone() };
+    let local = Environment { volumes, lights, exclusions, waters: vec![Default::default()], ..cloudy.clone() };
     let cases = [(&environment, QualityLevel::High), (&local, QualityLevel::High), (&cloudy, QualityLevel::Low)];
     // Only a perspective view draws billboards.
     let lenses = [Mat4::IDENTITY, directx::perspective_infinite_reverse(1.0, 1.0, 0.1)];
@@ -118,6 +118,13 @@ fn every_shader_validates_and_agrees_with_rust_on_layouts() {
         Lens::layout(),
         Near::layout(),
         Local::layout(),
+        Waters::layout(),
+        water::optics::WaterOptics::layout(),
+        water::uniforms::WaterUniform::layout(),
+        water::uniforms::WaveCascade::layout(),
+        water::view::WaterNode::layout(),
+        water::waves::WaveTile::layout(),
+        water::waves::spectrum::WaveMode::layout(),
         lamps::LampUniform::layout(),
         crate::media::shape::Shaping::layout(),
         crate::media::local::volumes::VolumeUniform::layout(),

@@ -1,4 +1,4 @@
-//! Real-time sky, fog, clouds and light shafts for any wgpu renderer.
+//! Real-time sky, fog, clouds, light shafts and water for any wgpu renderer.
 //!
 //! A host describes the air and the lights in an [`Environment`], hands over its colour, depth and [`Camera`], and
 //! gets the atmosphere drawn into its own encoder. The library never submits, waits or reads a file.
@@ -39,6 +39,7 @@ pub use media::detailed::noise::Noise;
 pub use post::{PostSettings, ToneMap};
 pub use quality::{Quality, QualityLevel};
 pub use transport::{Background, Output, Query};
+pub use water::{WaterPoint, WaterSurface};
 
 #[cfg(feature = "wgpu30")]
 #[path = "gpu/wgpu30.rs"]

@@ -58,19 +58,21 @@ pub(crate) struct Effort {
     pub shadow_steps: u32,
     /// Shadow samples for each slice of the air. With none, the air is dimmed evenly.
     pub shaft_steps: u32,
+    /// Of each pixel's march through the waves. With none the surface is flat.
+    pub water_steps: u32,
     pub flight: bool,
 }
 
 impl Effort {
     #[rustfmt::skip]
     fn of(level: QualityLevel) -> Self {
-        let (billboards, cloud_pixel, steps, stride, picks, light_steps, shadow_steps, shaft_steps) = match level {
-            QualityLevel::Low    => (true,  4,  48, 2.0, 2, 4, 1, 0),
-            QualityLevel::Medium => (false, 3,  64, 1.5, 2, 3, 1, 2),
-            QualityLevel::High   => (false, 2,  88, 1.0, 3, 4, 1, 3),
-            QualityLevel::Ultra  => (false, 1, 256, 0.6, 5, 5, 3, 8),
+        let (billboards, cloud_pixel, steps, stride, picks, light_steps, shadow_steps, shaft_steps, water_steps) = match level {
+            QualityLevel::Low    => (true,  4,  48, 2.0, 2, 4, 1, 0,  0),
+            QualityLevel::Medium => (false, 3,  64, 1.5, 2, 3, 1, 2,  6),
+            QualityLevel::High   => (false, 2,  88, 1.0, 3, 4, 1, 3,  8),
+            QualityLevel::Ultra  => (false, 1, 256, 0.6, 5, 5, 3, 8, 20),
         };
-        Self { billboards, cloud_pixel, steps, stride, picks, light_steps, shadow_steps, shaft_steps, flight: false }
+        Self { billboards, cloud_pixel, steps, stride, picks, light_steps, shadow_steps, shaft_steps, water_steps, flight: false }
     }
 }
 
@@ -87,12 +89,13 @@ impl Quality {
     }
 
     pub(crate) fn effort(&self) -> Effort {
-        let [clouds, shadows, shafts] =
-            [self.clouds, self.cloud_shadows, self.shafts].map(|level| Effort::of(level.unwrap_or(self.level)));
+        let [clouds, shadows, shafts, water] = [self.clouds, self.cloud_shadows, self.shafts, self.water]
+            .map(|level| Effort::of(level.unwrap_or(self.level)));
         Effort {
             cloud_pixel: self.cloud_pixel.unwrap_or(clouds.cloud_pixel),
             shadow_steps: shadows.shadow_steps,
             shaft_steps: shafts.shaft_steps,
+            water_steps: water.water_steps,
             // Without history, each frame's own samples must keep the noise down.
             picks: clouds.picks + 2 * u32::from(self.flight),
             flight: self.flight,

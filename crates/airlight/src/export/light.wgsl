@@ -2,7 +2,7 @@
 
 fn transmittance_to(index: u32, position: vec3f) -> vec3f {
     let offset_m = position * frame.eye.metres_per_unit;
-    var through = shadowed_transmittance(index, offset_m);
+    var through = shadowed_transmittance(index, offset_m) * water_transmittance_to(index, offset_m);
     if index == frame.shadows.key {
         through *= exp(-volumes_light_depth(offset_m, false));
     }
@@ -14,7 +14,8 @@ fn airlight_sun_direction() -> vec3f {
     return frame.lights[SUN].direction;
 }
 
-// The share of sunlight that reaches a point, with the shadows of planet, clouds and volumes but not the host's.
+// The share of sunlight that reaches a point, with the shadows of planet, clouds and volumes but not the host's. Under
+// water it has the caustics, and so may pass 1.
 fn airlight_sun_transmittance(position: vec3f) -> vec3f {
     return transmittance_to(SUN, position);
 }
@@ -38,6 +39,12 @@ fn airlight_moonlight(position: vec3f) -> vec3f {
 }
 
 // Pre-exposed irradiance from sky, clouds, fog and the planet's ground on an unoccluded surface with this unit normal.
+// Under water it is all the light that is not the sun's or the moon's beam.
 fn airlight_sky_irradiance(position: vec3f, normal: vec3f) -> vec3f {
-    return overcast_irradiance(position * frame.eye.metres_per_unit, normal);
+    return submerged_irradiance(position * frame.eye.metres_per_unit, normal);
+}
+
+// The metres by which a point lies under water. Zero in the air, and within an exclusion.
+fn airlight_water_depth(position: vec3f) -> f32 {
+    return water_depth_m(position * frame.eye.metres_per_unit);
 }

@@ -5,15 +5,16 @@ use crate::gpu::{Binding, Source, shader, source};
 use crate::light::{self, lamps, probe, shelter};
 use crate::media::local::volumes::VOLUMES;
 use crate::transport::{self, grid, local, shade};
+use crate::water;
 use std::collections::HashSet;
 
-source!(LIGHT = "light.wgsl", [light::OVERCAST, SHELTER, LAMPS, VOLUMES]);
+source!(LIGHT = "light.wgsl", [light::OVERCAST, SHELTER, LAMPS, VOLUMES, water::below::LIGHT]);
 source!(LAMPS = "lamps.wgsl", [lamps::PROFILE, transport::eye::SIGHT, transport::detail::PLACE]);
 source!(SHELTER = "shelter.wgsl", [shelter::LOOKUP]);
 source!(REFLECTION = "reflection.wgsl", [probe::LOOKUP]);
 source!(
     TRANSPORT = "transport.wgsl",
-    [transport::HAZE, local::LOOKUP, lamps::UNAUTHORED, lamps::shadows::WITHOUT_MAPS]
+    [transport::HAZE, local::LOOKUP, lamps::UNAUTHORED, lamps::shadows::WITHOUT_MAPS, water::view::TRANSPARENT]
 );
 source!(SOFT = "soft.wgsl", []);
 
@@ -36,9 +37,9 @@ pub const SOFT_PARTICLE_WGSL: &str = include_str!("soft.wgsl");
 ///
 /// | part | functions | textures |
 /// |---|---|---|
-/// | light | `airlight_sun_direction()`, `airlight_sunlight(position)`, `airlight_sun_transmittance(position)`, `airlight_moon_direction()`, `airlight_moonlight(position)`, `airlight_sky_irradiance(position, normal)`, `airlight_sky_visibility(position, normal)`, `airlight_ambient_occlusion(position, normal)`, `airlight_next_light(position, start)`, `airlight_light_direction(light, position)`, `airlight_light_irradiance(light, position)`, `airlight_light_id(light)` | 2 |
+/// | light | `airlight_sun_direction()`, `airlight_sunlight(position)`, `airlight_sun_transmittance(position)`, `airlight_moon_direction()`, `airlight_moonlight(position)`, `airlight_sky_irradiance(position, normal)`, `airlight_sky_visibility(position, normal)`, `airlight_ambient_occlusion(position, normal)`, `airlight_next_light(position, start)`, `airlight_light_direction(light, position)`, `airlight_light_irradiance(light, position)`, `airlight_light_id(light)`, `airlight_water_depth(position)` | 2 |
 /// | reflection | `airlight_reflection(direction, roughness)` | 1 |
-/// | transport | `airlight_transport(position)`, whose result goes to `airlight_apply(transport, color)`, `airlight_inscatter(transport)` or `airlight_transmittance(transport)` | 3 |
+/// | transport | `airlight_transport(position)`, whose result goes to `airlight_apply(transport, color)`, `airlight_inscatter(transport)` or `airlight_transmittance(transport)` | 3, and one of light's |
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct HostBindings {
@@ -50,7 +51,7 @@ pub struct HostBindings {
     pub light: bool,
     /// The sky probe.
     pub reflection: bool,
-    /// All media in front of a point, for transparents. Clouds, volumes and lamplight are there after
+    /// All media in front of a point, for transparents. Clouds, volumes, water and lamplight are there after
     /// `composite`.
     pub transport: bool,
     /// The WGSL name of one of the host's samplers, to use in place of the library's. It must be linear and clamp
@@ -108,7 +109,7 @@ impl HostBindings {
             (true, Binding::Uniform(VIEW_FRAME)),
             (self.sampler.is_none(), Binding::Sampler),
             (self.light, Binding::Read(light::TABLES)),
-            (self.light, Binding::Read(light::shadow::FIELD)),
+            (self.light || self.transport, Binding::Read(light::shadow::FIELD)),
             (self.reflection, Binding::Read(probe::PROBE)),
             (self.transport, Binding::Read(grid::GRID)),
             (self.transport, Binding::Read(shade::SHADE)),

@@ -7,12 +7,15 @@ struct AirlightTransport {
 fn airlight_transport(position: vec3f) -> AirlightTransport {
     let offset_m = position * frame.eye.metres_per_unit;
     var sight = sight_toward(offset_m);
-    let distance_m = dot(offset_m - sight.origin, sight.direction);
     sight.clip = present_place(offset_m) * vec2f(2.0, -2.0) + vec2f(-1.0, 1.0) + frame.lens.jitter;
+    let whole_m = dot(offset_m - sight.origin, sight.direction);
+    let water = soaking_of(sight, whole_m);
+    let distance_m = min(whole_m, water.air_m);
     let found = coarse_detail(sight);
     let exclusions = select(0u, EVERY_EXCLUSION, frame.local.exclusion_count > 0u);
     let transport = among_locals(coarse_transport(sight, distance_m, found), sight, distance_m, 1.0 - detail_transmittance(found, distance_m), exclusions);
-    return AirlightTransport(hazed_surface(transport, sight, distance_m, projected_depth(offset_m)));
+    let air = hazed_surface(transport, sight, distance_m, projected_depth(sight.origin + sight.direction * distance_m));
+    return AirlightTransport(Transport(air.light + air.transmittance * water.transport.light, air.transmittance * water.transport.transmittance));
 }
 
 // Pre-exposed light added on the way.

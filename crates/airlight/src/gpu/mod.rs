@@ -21,6 +21,7 @@ pub enum Owner {
 pub enum Dimension {
     D2,
     D3,
+    Layers,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -31,6 +32,8 @@ pub enum Format {
     HalfRed,
     /// As `Half`, but drawn into.
     Drawn,
+    /// Single precision, which cannot be filtered.
+    Full,
 }
 
 /// One of the library's textures. Shaders read it as `name` and write it as `name_out`.
@@ -43,17 +46,22 @@ pub struct Texture {
     pub dimension: Dimension,
     pub format: Format,
     pub size: [u32; 3],
+    pub levels: u32,
 }
 
 impl Texture {
     pub const fn new(name: &'static str, owner: Owner, dimension: Dimension, size: [u32; 3]) -> Self {
-        Self { id: name, name, owner, dimension, format: Format::Half, size }
+        Self { id: name, name, owner, dimension, format: Format::Half, size, levels: 1 }
     }
 }
 
 impl Format {
     pub fn wgsl_name(self) -> &'static str {
-        if self == Self::Bytes { "rgba8unorm" } else { "rgba16float" }
+        match self {
+            Self::Bytes => "rgba8unorm",
+            Self::Full => "rgba32float",
+            _ => "rgba16float",
+        }
     }
 }
 
@@ -98,8 +106,12 @@ pub enum Binding {
     Sampler,
     /// `tiling`: linear, and repeating.
     TilingSampler,
+    /// `slanting`: repeating and anisotropic, across mip levels.
+    SlantingSampler,
     Read(Texture),
     Write(Texture),
+    /// One mip level, whose number follows `name_out`.
+    WriteLevel(Texture, u32),
     /// Read through `load_color` or `load_depth`.
     ReadHost {
         role: Role,
@@ -162,6 +174,10 @@ pub enum Command {
         texture: Texture,
         slice: u32,
         grid: crate::Grid,
+    },
+    UploadTexels {
+        texture: Texture,
+        texels: std::sync::Arc<[[half::f16; 4]]>,
     },
     ReadBack {
         buffer: Buffer,

@@ -1,6 +1,6 @@
 //! Joins WGSL files, and declares the bindings that they use.
 
-use super::{Binding, Dimension, Pass, Role};
+use super::{Binding, Dimension, Pass, Role, Texture};
 use std::fmt::Write;
 
 /// A WGSL file and what it needs.
@@ -73,18 +73,25 @@ impl Role {
 
 impl Binding {
     pub fn declare(&self, group: u32, index: u32) -> String {
-        let dimension = |dimension| if dimension == Dimension::D2 { "2d" } else { "3d" };
+        let dimension = |dimension| match dimension {
+            Dimension::D2 => "2d",
+            Dimension::D3 => "3d",
+            Dimension::Layers => "2d_array",
+        };
+        let written = |texture: Texture, suffix: &str| {
+            let (dimension, format) = (dimension(texture.dimension), texture.format.wgsl_name());
+            format!("var {}_out{suffix}: texture_storage_{dimension}<{format}, write>", texture.name)
+        };
         let variable = match *self {
             Self::Uniform(buffer) => format!("var<uniform> {}: {}", buffer.name, buffer.wgsl_type),
             Self::ReadBuffer(buffer) => format!("var<storage, read> {}: {}", buffer.name, buffer.wgsl_type),
             Self::WriteBuffer(buffer) => format!("var<storage, read_write> {}: {}", buffer.name, buffer.wgsl_type),
             Self::Sampler => "var clamped: sampler".to_owned(),
             Self::TilingSampler => "var tiling: sampler".to_owned(),
+            Self::SlantingSampler => "var slanting: sampler".to_owned(),
             Self::Read(texture) => format!("var {}: texture_{}<f32>", texture.name, dimension(texture.dimension)),
-            Self::Write(texture) => {
-                let (dimension, format) = (dimension(texture.dimension), texture.format.wgsl_name());
-                format!("var {}_out: texture_storage_{dimension}<{format}, write>", texture.name)
-            }
+            Self::Write(texture) => written(texture, ""),
+            Self::WriteLevel(texture, level) => written(texture, &level.to_string()),
             Self::ReadHost { role, multisampled } => {
                 format!("var host_{}: texture_{}2d<f32>", role.name(), if multisampled { "multisampled_" } else { "" })
             }

@@ -8,13 +8,26 @@ use crate::media::detailed::optics::OPTICS;
 use crate::media::local::exclusions::{ExclusionUniform, MAX_PLANES};
 use crate::media::local::volumes::VolumeUniform;
 use crate::media::shape::SHAPE;
-use crate::{Cookie, Exclusion, Light, RampStop, Volume};
+use crate::water::optics::WaterOptics;
+use crate::water::river::STRETCH_VECTORS;
+use crate::water::uniforms::{WaterUniform, WaveCascade};
+use crate::water::view::{MOST_NODES, WaterNode};
+use crate::{Cookie, Exclusion, Light, RampStop, Volume, Water};
 use std::marker::PhantomData;
 
 source!(
     STORE = "store.wgsl",
     [FRAME, SHAPE, OPTICS, host_shadows::MAP],
-    [VolumeUniform::wgsl, LampUniform::wgsl, ExclusionUniform::wgsl, declaration]
+    [
+        VolumeUniform::wgsl,
+        LampUniform::wgsl,
+        ExclusionUniform::wgsl,
+        WaterOptics::wgsl,
+        WaveCascade::wgsl,
+        WaterUniform::wgsl,
+        WaterNode::wgsl,
+        declaration
+    ]
 );
 
 pub const BIN_KINDS: u32 = 4;
@@ -42,7 +55,13 @@ pub const PLANES: List<[f32; 4]> = after(&EXCLUSIONS, "planes", Exclusion::MAX *
 pub const STOPS: List<[f32; 4]> = after(&PLANES, "stops", Light::MAX * 2 * RampStop::MAX_PER_RAMP);
 pub const MAPS: List<MapUniform> = after(&STOPS, "maps", lamps::shadows::MAX_MAPS);
 pub const COOKIES: List<u32> = after(&MAPS, "cookies", Cookie::MAX * Cookie::SIDE * Cookie::SIDE);
-const BIN_BITS: List<u32> = after(&COOKIES, "bins", (BIN_KINDS * BINS * (SUMMARY_WORDS + BIN_WORDS)) as usize);
+pub const WATERS: List<WaterUniform> = after(&COOKIES, "waters", Water::MAX);
+pub const WATER_POINTS: List<[f32; 4]> =
+    after(&WATERS, "water_points", Water::MAX * Water::MAX_POINTS * STRETCH_VECTORS);
+const WATER_NODES: List<WaterNode> = after(&WATER_POINTS, "water_nodes", MOST_NODES);
+/// Heights of the waves about the lens, three by three.
+const WATER_PORT: List<f32> = after(&WATER_NODES, "water_port", 12);
+const BIN_BITS: List<u32> = after(&WATER_PORT, "bins", (BIN_KINDS * BINS * (SUMMARY_WORDS + BIN_WORDS)) as usize);
 
 pub const LOCALS: Buffer =
     Buffer { name: "locals", owner: Owner::View, wgsl_type: "Locals", bytes: BIN_BITS.end() as u64 };
@@ -74,6 +93,10 @@ fn declaration() -> String {
         STOPS.field(),
         MAPS.field(),
         COOKIES.field(),
+        WATERS.field(),
+        WATER_POINTS.field(),
+        WATER_NODES.field(),
+        WATER_PORT.field(),
         BIN_BITS.field(),
     ];
     let sizes = [("BINS", BINS), ("BIN_WORDS", BIN_WORDS), ("SUMMARY_WORDS", SUMMARY_WORDS)];

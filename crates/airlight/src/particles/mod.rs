@@ -10,7 +10,7 @@ pub mod lightning;
 pub mod merge;
 mod order;
 pub mod puffs;
-mod random;
+pub mod random;
 mod scene;
 
 pub use scene::Scene;

@@ -5,15 +5,18 @@ use super::grid::GRID;
 use super::{HAZE, detail, local, near, shade};
 use crate::environment::choice;
 use crate::environment::range::within;
-use crate::frame::VIEW_FRAME;
+use crate::frame::{FrameUniform, VIEW_FRAME};
 use crate::gpu::{
     Binding, Blend, Buffer, Command, Encoding, HostImage, Owner, Pass, Recording, Role, Texture, shader, source,
     uniform,
 };
-use crate::{Depth, Error, light};
+use crate::{Depth, Error, light, water};
 
 source!(DEPTH = "depth.wgsl", [super::eye::SIGHT], [CompositeUniform::wgsl]);
-source!(PIXEL = "pixel.wgsl", [DEPTH, HAZE, light::CELESTIAL]);
+source!(OUTPUT = "output.wgsl", [DEPTH, super::SMOOTH]);
+source!(PIXEL = "pixel.wgsl", [OUTPUT, HAZE, light::CELESTIAL]);
+source!(WET = "pixel_wet.wgsl", [water::view::LAYER]);
+source!(DRY = "pixel_dry.wgsl", [water::view::LAYER]);
 source!(CLEAR = "pixel_clear.wgsl", [DEPTH, HAZE]);
 source!(CLOUDY = "pixel_cloudy.wgsl", [DEPTH, detail::UPSAMPLE, shade::LOOKUP, shade::GROUND]);
 source!(OPEN_CLEAR = "pixel_open.wgsl", [CLEAR]);
@@ -53,11 +56,12 @@ choice! {
     }
 }
 
-/// What the host's TAA or upscaler can be told.
+/// What the host's TAA, upscaler or depth of field can be told.
 #[derive(Debug, Clone, Copy)]
 pub enum Guide {
     Motion,
     Reactive,
+    WaterDepth,
 }
 
 impl Guide {
@@ -65,6 +69,7 @@ impl Guide {
         match self {
             Self::Motion => "motion",
             Self::Reactive => "reactive",
+            Self::WaterDepth => "water_depth",
         }
     }
 }
@@ -97,12 +102,21 @@ pub struct CompositeJob {
     pub output: Output,
 }
 
+/// Gives `pass` the water layer, or what stands in for it.
+fn with_water(mut pass: Pass, frame: &FrameUniform) -> Pass {
+    let has_water = frame.waters.count > 0;
+    pass.parts.push(if has_water { &WET } else { &DRY });
+    pass.bindings.extend(has_water.then(|| Binding::Read(water::view::layer(frame))));
+    pass
+}
+
 impl CompositeJob {
     /// `uploaded` is what the view's buffer holds.
     pub fn record(
         &self,
         drawing: local::Drawing,
         clouds: Option<&detail::Plan>,
+        waters: &water::Seen,
         uploaded: &mut Option<CompositeUniform>,
     ) -> Result<Recording, Error> {
         let local::Drawing { frame, seen, effort, .. } = drawing;
@@ -128,6 +142,9 @@ impl CompositeJob {
             bindings.extend(plan.result().into_iter().chain([light::shadow::FIELD]).map(Binding::Read));
         }
         drawing.record(&mut recording, depth, self.depth.samples);
+        if frame.waters.count > 0 {
+            water::view::record(&mut recording, self, frame, waters.waves(), drawing.is_shadowed);
+        }
         if clouds.is_some() || frame.near.is_used() || !drawing.is_empty() {
             bindings.push(Binding::Read(shade::SHADE));
         }
@@ -139,11 +156,11 @@ impl CompositeJob {
         });
         let pass = |source, entry, bindings: &[Binding]| {
             let mut pass = Pass { variant, parts: vec![&GLOBAL], ..Pass::new("composite", source, entry, bindings) };
-            if drawing.is_empty() {
-                return pass;
+            if !drawing.is_empty() {
+                pass.bindings.push(Binding::Read(local::LOCAL_GRID));
+                pass = drawing.with_lamps(Pass { parts: vec![&LOCAL], ..pass });
             }
-            pass.bindings.push(Binding::Read(local::LOCAL_GRID));
-            drawing.with_lamps(Pass { parts: vec![&LOCAL], ..pass })
+            with_water(pass, frame)
         };
         let per_sample = self.depth.samples > 1;
         if let Some(target) = &self.target {
@@ -166,6 +183,7 @@ impl CompositeJob {
         &self,
         guide: Guide,
         target: &HostImage,
+        frame: &FrameUniform,
         plan: Option<&detail::Plan>,
     ) -> Result<Recording, Error> {
         let mut recording = Recording::default();
@@ -182,7 +200,7 @@ impl CompositeJob {
         ]
         .concat();
         let pass = Pass::new(guide.name(), &GUIDES, guide.name(), &bindings).with("CLOUDY", plan.is_some());
-        recording.commands.push(Command::Draw { draws: vec![(pass, Blend::Replace)] });
+        recording.commands.push(Command::Draw { draws: vec![(with_water(pass, frame), Blend::Replace)] });
         Ok(recording)
     }
 

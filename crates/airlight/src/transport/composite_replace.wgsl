@@ -1,7 +1,5 @@
 // The composite for a target other than the host's colour.
 
-const OUTPUT_TRANSMITTANCE = 1u;
-
 fn composite_sample(pixel: vec2u, index: u32) -> vec4f {
     let sight = sight_at_pixel(vec2f(pixel) + 0.5);
     let surface = surface_at(sight, pixel, index);
@@ -20,10 +18,7 @@ fn composite_sample(pixel: vec2u, index: u32) -> vec4f {
         transport.light = mix(behind.light, transport.light, covered);
         color.a = mix(select(1.0 - luminance(behind.transmittance), 1.0, opaque_sky), 1.0, covered);
     }
-    var result = color.rgb * transport.transmittance + transport.light;
-    if inputs.output != 0u {
-        result = select(transport.light, transport.transmittance, inputs.output == OUTPUT_TRANSMITTANCE);
-    }
+    let result = output_of(transport, color.rgb);
     return vec4f(clamp(result, vec3f(-inputs.largest), vec3f(inputs.largest)), color.a);
 }
 

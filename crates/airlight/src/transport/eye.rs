@@ -139,6 +139,11 @@ impl Eye {
         })
     }
 
+    /// The planar depth of a perspective view's near plane.
+    pub fn near_m(&self) -> f32 {
+        (self.depth_slope / (f32::from(self.is_reversed()) - self.depth_plane.z)).max(0.0)
+    }
+
     /// Whether clip depth falls with distance.
     pub fn is_reversed(&self) -> bool {
         (self.depth_slope > 0.0) == (self.projection == PERSPECTIVE)

@@ -1,4 +1,4 @@
-// Motion vectors and a reactive mask, for the host's TAA or upscaler. Other pixels keep the host's values.
+// Motion vectors, a reactive mask and the water's depth, for the host's own passes. Other pixels keep the host's values.
 
 struct Showing {
     sight: Sight,
@@ -6,12 +6,23 @@ struct Showing {
     // Of the clouds in front of the pixel's surface.
     opacity: f32,
     found: Detail,
+    // To a surface of water that shows, or NEVER.
+    water_m: f32,
 }
 
 fn showing_at(position: vec2f) -> Showing {
     let pixel = vec2u(position) - guides.target_origin;
     let sight = sight_at_pixel(vec2f(pixel) + 0.5);
-    let surface = surface_at(sight, pixel, 0u);
+    var surface = surface_at(sight, pixel, 0u);
+    let water = layer_along(sight);
+    // Wet ground keeps the host's values.
+    let water_m = select(NEVER, water.distance_m, water.distance_m < select(surface.distance_m * (1.0 - 2e-5), NEVER, surface.background));
+    if water.is_sunk {
+        return Showing(sight, surface.background, 0.0, NO_DETAIL, water_m);
+    }
+    if water_m < NEVER {
+        surface = Surface(water_m, 0.0, false);
+    }
     var found = NO_DETAIL;
     if CLOUDY != 0u {
         found = detail_at(sight, true);
@@ -34,25 +45,40 @@ fn showing_at(position: vec2f) -> Showing {
         let distance_m = dot(weights, vec2f(detail_distance_m(found).x, volumes.y / volumes.x)) / (weights.x + weights.y);
         found = Detail(vec3f(0.0), 1.0 - opacity, vec2f(distance_m * opacity * KILOMETRES_PER_METRE, 0.0), 0.0);
     }
-    return Showing(sight, surface.background, opacity, found);
+    return Showing(sight, surface.background, opacity, found, water_m);
 }
 
 @fragment
 fn motion(@builtin(position) position: vec4f) -> @location(0) vec4f {
     let showing = showing_at(position.xy);
-    if !showing.background && showing.opacity < 0.5 {
+    if !showing.background && showing.opacity < 0.5 && showing.water_m == NEVER {
         discard;
     }
-    let moved = place_of_clip(showing.sight.clip - frame.lens.jitter) - past_place(showing.sight, showing.found);
+    var past = past_place(showing.sight, showing.found);
+    if showing.water_m < NEVER && showing.opacity < 0.5 {
+        let rows = frame.lens.past;
+        past = place_through(mat3x4f(rows[0], rows[1], rows[2]), vec4f(showing.sight.origin + showing.sight.direction * showing.water_m, 1.0));
+    }
+    let moved = place_of_clip(showing.sight.clip - frame.lens.jitter) - past;
     return vec4f(clamp(moved, vec2f(-2.0), vec2f(2.0)), 0.0, 1.0);
 }
 
-// One vector cannot describe a cloud and what shows through it, so history is least trusted where both count.
+// One vector cannot describe a cloud and what shows through it, so history is least trusted where both count, and on
+// water.
 @fragment
 fn reactive(@builtin(position) position: vec4f) -> @location(0) vec4f {
     let showing = showing_at(position.xy);
-    if !showing.background && showing.opacity < 0.01 {
+    if !showing.background && showing.opacity < 0.01 && showing.water_m == NEVER {
         discard;
     }
-    return vec4f(vec3f(showing.opacity * (2.2 - 2.0 * showing.opacity)), 1.0);
+    return vec4f(vec3f(select(showing.opacity * (2.2 - 2.0 * showing.opacity), 0.6, showing.water_m < NEVER)), 1.0);
+}
+
+@fragment
+fn water_depth(@builtin(position) position: vec4f) -> @location(0) vec4f {
+    let showing = showing_at(position.xy);
+    if showing.water_m == NEVER {
+        discard;
+    }
+    return vec4f(vec3f(showing.water_m / (showing.sight.stretch * frame.eye.metres_per_unit)), 1.0);
 }

@@ -17,6 +17,7 @@ pub struct Engine {
     device: wgpu::Device,
     sampler: wgpu::Sampler,
     tiling_sampler: wgpu::Sampler,
+    slanting_sampler: wgpu::Sampler,
     pipelines: Pipelines,
     staging: wgpu::util::StagingBelt,
     pub timer: Option<Timer>,
@@ -41,6 +42,7 @@ enum Bound {
     Buffer(wgpu::Buffer),
     Sampler,
     TilingSampler,
+    SlantingSampler,
     Texture(wgpu::TextureView),
     Host { texture: wgpu::Texture, layer: u32 },
     HostLayers(wgpu::Texture),
@@ -72,6 +74,10 @@ impl Call<'_> {
             }
             Binding::Sampler => Bound::Sampler,
             Binding::TilingSampler => Bound::TilingSampler,
+            Binding::SlantingSampler => Bound::SlantingSampler,
+            Binding::WriteLevel(texture, level) => {
+                Bound::Texture(self.resources(texture.owner).level(texture, *level).clone())
+            }
             Binding::Read(texture) | Binding::Write(texture) => {
                 Bound::Texture(self.resources(texture.owner).texture(texture).clone())
             }
@@ -87,7 +93,8 @@ impl Engine {
         Self {
             device: device.clone(),
             sampler: sampler.clone(),
-            tiling_sampler: linear_sampler(device, wgpu::AddressMode::Repeat),
+            tiling_sampler: linear_sampler(device, wgpu::AddressMode::Repeat, 1),
+            slanting_sampler: linear_sampler(device, wgpu::AddressMode::Repeat, 8),
             pipelines: Pipelines::default(),
             staging: wgpu::util::StagingBelt::new(device.clone(), STAGING_CHUNK_BYTES),
             timer: None,
@@ -116,13 +123,16 @@ impl Engine {
                 }
                 Command::Create(texture) => call.store.resources.provide(&self.device, &Binding::Read(*texture)),
                 Command::UploadGrid { texture, slice, grid } => {
-                    transfer::upload_grid(
-                        &self.device,
-                        encoder,
+                    let (target, [width, height, _]) = (call.store.resources.texture(texture).texture(), grid.size());
+                    transfer::upload_slices(&self.device, encoder, target, *slice, [width, height], grid.bytes());
+                }
+                Command::UploadTexels { texture, texels } => {
+                    call.store.resources.provide(&self.device, &Binding::Read(*texture));
+                    let (target, size) = (
                         call.store.resources.texture(texture).texture(),
-                        *slice,
-                        grid,
+                        [0, 1].map(|axis| texture.size[axis] as usize),
                     );
+                    transfer::upload_slices(&self.device, encoder, target, 0, size, bytemuck::cast_slice(texels));
                 }
                 Command::ReadBack { buffer, delivery } => {
                     transfer::read_back(&self.device, encoder, call.store.resources.buffer(buffer), delivery.clone());
@@ -220,6 +230,7 @@ impl Engine {
                     (Bound::Buffer(buffer), _) => buffer.as_entire_binding(),
                     (Bound::Texture(view), _) | (_, Some(view)) => wgpu::BindingResource::TextureView(view),
                     (Bound::TilingSampler, _) => wgpu::BindingResource::Sampler(&self.tiling_sampler),
+                    (Bound::SlantingSampler, _) => wgpu::BindingResource::Sampler(&self.slanting_sampler),
                     _ => wgpu::BindingResource::Sampler(&self.sampler),
                 };
                 wgpu::BindGroupEntry { binding, resource }
@@ -239,7 +250,7 @@ impl Engine {
     }
 }
 
-pub fn linear_sampler(device: &wgpu::Device, address_mode: wgpu::AddressMode) -> wgpu::Sampler {
+pub fn linear_sampler(device: &wgpu::Device, address_mode: wgpu::AddressMode, anisotropy_clamp: u16) -> wgpu::Sampler {
     device.create_sampler(&wgpu::SamplerDescriptor {
         label: Some("airlight"),
         address_mode_u: address_mode,
@@ -247,6 +258,12 @@ pub fn linear_sampler(device: &wgpu::Device, address_mode: wgpu::AddressMode) ->
         address_mode_w: address_mode,
         mag_filter: wgpu::FilterMode::Linear,
         min_filter: wgpu::FilterMode::Linear,
+        mipmap_filter: if anisotropy_clamp > 1 {
+            wgpu::MipmapFilterMode::Linear
+        } else {
+            wgpu::MipmapFilterMode::Nearest
+        },
+        anisotropy_clamp,
         ..Default::default()
     })
 }

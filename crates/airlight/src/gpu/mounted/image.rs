@@ -114,17 +114,22 @@ impl<'a> Image<'a> {
         Ok(image)
     }
 
-    /// Checks that it can take motion vectors or a mask.
+    /// Checks that it can take motion vectors, a mask or depths.
     pub(super) fn check_guide(&self, role: &'static str, depth: &Self) -> Result<HostImage, Error> {
         let image = self.describe(role)?;
         let format = self.texture.format();
         let signed =
             matches!(format, Format::Rg16Float | Format::Rg32Float | Format::Rgba16Float | Format::Rgba32Float);
-        if !self.holds_reals() || (role == "motion" && !signed) {
+        let suits = match role {
+            "motion" => signed,
+            "water_depth" => signed || matches!(format, Format::R16Float | Format::R32Float),
+            _ => self.holds_reals(),
+        };
+        if !suits {
             return Err(Error::texture(
                 role,
                 format!("is {format:?}"),
-                "use Rg16Float for motion and R8Unorm for a mask",
+                "use Rg16Float for motion, R8Unorm for a mask and R32Float for depth",
             ));
         }
         if !self.texture.usage().contains(Usages::RENDER_ATTACHMENT) || self.texture == depth.texture {

@@ -11,7 +11,8 @@ pub struct Prepare<'a> {
     pub camera: &'a Camera,
     /// The viewport's width and height in pixels.
     pub size: [u32; 2],
-    /// Whether to keep the sky probe current. Only `airlight_reflection` reads it. On by default.
+    /// Whether to keep the sky probe current. Only `airlight_reflection` reads it, and water, which keeps it current
+    /// anyway. On by default.
     pub probe: bool,
     /// How much work clouds may take.
     pub quality: Quality,
@@ -72,7 +73,7 @@ impl<'a> Prepare<'a> {
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct Composite<'a> {
-    /// The host's opaque picture, in pre-exposed linear radiance.
+    /// The host's opaque picture, in pre-exposed linear radiance. With water it needs `TEXTURE_BINDING`.
     pub color: Image<'a>,
     /// Its depth, in a depth or colour format, with the same number of samples. Needs `TEXTURE_BINDING`.
     pub depth: Image<'a>,
@@ -91,13 +92,16 @@ pub struct Composite<'a> {
     pub coverage: bool,
     /// What is written. Anything but the picture needs a `target`.
     pub output: Output,
-    /// The host's motion vectors, to be overwritten where sky or cloud is what shows. Red and green get this frame's
+    /// The host's motion vectors, to be overwritten where sky, cloud or water is what shows. Red and green get this frame's
     /// place less the last frame's, without jitter, as shares of the viewport with y down. Needs a float format with
     /// `RENDER_ATTACHMENT`.
     pub motion: Option<Image<'a>>,
-    /// The host's reactive mask, to be overwritten under sky and cloud: 0 where history can be trusted, and up to 0.6
-    /// where something shows through a cloud. Needs `RENDER_ATTACHMENT`.
+    /// The host's reactive mask, to be overwritten under sky, cloud and water: 0 where history can be trusted, and up
+    /// to 0.6 on water or where something shows through a cloud. Needs `RENDER_ATTACHMENT`.
     pub reactive: Option<Image<'a>>,
+    /// Overwritten with the [`Depth::Linear`] of the water's surface wherever that lies before the host's, for depth of
+    /// field or the like. Needs a float format with `RENDER_ATTACHMENT`.
+    pub water_depth: Option<Image<'a>>,
 }
 
 impl<'a> Composite<'a> {
@@ -113,6 +117,7 @@ impl<'a> Composite<'a> {
             output: Output::default(),
             motion: None,
             reactive: None,
+            water_depth: None,
         }
     }
 
@@ -150,6 +155,12 @@ impl<'a> Composite<'a> {
     #[must_use]
     pub fn with_reactive(self, reactive: impl Into<Image<'a>>) -> Self {
         Self { reactive: Some(reactive.into()), ..self }
+    }
+
+    /// Sets [`Composite::water_depth`].
+    #[must_use]
+    pub fn with_water_depth(self, water_depth: impl Into<Image<'a>>) -> Self {
+        Self { water_depth: Some(water_depth.into()), ..self }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::resources::texture_format;
 use super::wgpu;
-use crate::gpu::{Binding, Blend, Dimension, Pass, Source};
+use crate::gpu::{Binding, Blend, Dimension, Format, Pass, Source};
 use std::collections::HashMap;
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -150,6 +150,7 @@ fn binding_type(binding: &Binding) -> wgpu::BindingType {
     let view_dimension = |dimension| match dimension {
         Dimension::D2 => wgpu::TextureViewDimension::D2,
         Dimension::D3 => wgpu::TextureViewDimension::D3,
+        Dimension::Layers => wgpu::TextureViewDimension::D2Array,
     };
     let sampled = |dimension, filterable, multisampled| wgpu::BindingType::Texture {
         sample_type: wgpu::TextureSampleType::Float { filterable },
@@ -165,9 +166,13 @@ fn binding_type(binding: &Binding) -> wgpu::BindingType {
         Binding::Uniform(_) => buffer(wgpu::BufferBindingType::Uniform),
         Binding::ReadBuffer(_) => buffer(wgpu::BufferBindingType::Storage { read_only: true }),
         Binding::WriteBuffer(_) => buffer(wgpu::BufferBindingType::Storage { read_only: false }),
-        Binding::Sampler | Binding::TilingSampler => wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering),
-        Binding::Read(texture) => sampled(texture.dimension, true, false),
-        Binding::Write(texture) => storage(texture.dimension, texture_format(texture.format)),
+        Binding::Sampler | Binding::TilingSampler | Binding::SlantingSampler => {
+            wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering)
+        }
+        Binding::Read(texture) => sampled(texture.dimension, texture.format != Format::Full, false),
+        Binding::Write(texture) | Binding::WriteLevel(texture, _) => {
+            storage(texture.dimension, texture_format(texture.format))
+        }
         Binding::ReadHost { multisampled, .. } => sampled(Dimension::D2, false, multisampled),
         Binding::ShadowMaps(_) => wgpu::BindingType::Texture {
             sample_type: wgpu::TextureSampleType::Float { filterable: false },

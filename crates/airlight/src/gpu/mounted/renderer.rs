@@ -40,7 +40,7 @@ impl Renderer {
             let missing = format!("a `{limit}` of {needs} (it has {has}); request `wgpu::Limits::default()`");
             return Err(Error::Unsupported { missing });
         }
-        let sampler = linear_sampler(device, wgpu::AddressMode::ClampToEdge);
+        let sampler = linear_sampler(device, wgpu::AddressMode::ClampToEdge, 1);
         Ok(Self { device: device.clone(), engine: Mutex::new(Engine::new(device, &sampler)), sampler })
     }
 
@@ -81,7 +81,7 @@ impl Renderer {
         Ok(())
     }
 
-    /// Puts the air and fog in front of the host's opaque picture, and the sky behind it.
+    /// Puts the air, fog and water in front of the host's opaque picture, and the sky behind it.
     pub fn composite(
         &self,
         encoder: &mut wgpu::CommandEncoder,
@@ -90,11 +90,15 @@ impl Renderer {
         composite: &Composite,
     ) -> Result<(), Error> {
         let mut guides = Vec::new();
-        for (guide, image) in [(Guide::Motion, &composite.motion), (Guide::Reactive, &composite.reactive)] {
+        let Composite { motion, reactive, water_depth, .. } = composite;
+        for (guide, image) in [(Guide::Motion, motion), (Guide::Reactive, reactive), (Guide::WaterDepth, water_depth)] {
             let Some(image) = image else { continue };
             guides.push((guide, image, image.check_guide(guide.name(), &composite.depth)?));
         }
         let job = self.composite_job(composite)?;
+        if view.state.has_water() {
+            composite.color.check_readable("color")?;
+        }
         let recording = view.state.composite(&job)?;
         let target = composite.target.as_ref().unwrap_or(&composite.color);
         let images = [(Role::Color, &composite.color), (Role::Depth, &composite.depth), (Role::Target, target)];

@@ -7,7 +7,8 @@ use std::collections::HashMap;
 #[derive(Debug)]
 pub struct Resources {
     owner: Owner,
-    textures: HashMap<&'static str, (Texture, wgpu::TextureView)>,
+    /// Each with a view of the whole, and then one of each mip level if it has several.
+    textures: HashMap<&'static str, (Texture, Vec<wgpu::TextureView>)>,
     buffers: HashMap<&'static str, wgpu::Buffer>,
 }
 
@@ -25,7 +26,7 @@ impl Resources {
             {
                 self.buffers.insert(buffer.name, create_buffer(device, &buffer));
             }
-            Binding::Read(texture) | Binding::Write(texture)
+            Binding::Read(texture) | Binding::Write(texture) | Binding::WriteLevel(texture, _)
                 if texture.owner == self.owner
                     && self
                         .textures
@@ -43,11 +44,18 @@ impl Resources {
     }
 
     pub fn texture(&self, texture: &Texture) -> &wgpu::TextureView {
-        &self.textures[texture.id].1
+        &self.textures[texture.id].1[0]
+    }
+
+    pub fn level(&self, texture: &Texture, level: u32) -> &wgpu::TextureView {
+        &self.textures[texture.id].1[1 + level as usize]
     }
 
     pub fn bytes(&self) -> u64 {
-        let texels = |texture: &Texture| texture.size.map(u64::from).iter().product::<u64>();
+        let texels = |texture: &Texture| {
+            let finest = texture.size.map(u64::from).iter().product::<u64>();
+            (0..texture.levels).map(|level| finest >> (2 * level)).sum::<u64>()
+        };
         let textures = self.textures.values().map(|(texture, _)| texels(texture) * texel_bytes(texture.format));
         textures.chain(self.buffers.values().map(wgpu::Buffer::size)).sum()
     }
@@ -58,6 +66,7 @@ pub fn texture_format(format: Format) -> wgpu::TextureFormat {
         Format::Half | Format::Drawn => wgpu::TextureFormat::Rgba16Float,
         Format::Bytes => wgpu::TextureFormat::Rgba8Unorm,
         Format::HalfRed => wgpu::TextureFormat::R16Float,
+        Format::Full => wgpu::TextureFormat::Rgba32Float,
     }
 }
 
@@ -77,25 +86,36 @@ fn create_buffer(device: &wgpu::Device, buffer: &Buffer) -> wgpu::Buffer {
     })
 }
 
-fn create_texture(device: &wgpu::Device, texture: &Texture) -> wgpu::TextureView {
+fn create_texture(device: &wgpu::Device, texture: &Texture) -> Vec<wgpu::TextureView> {
     let [width, height, depth_or_array_layers] = texture.size;
     let written = match texture.format {
         Format::HalfRed => wgpu::TextureUsages::COPY_DST,
         Format::Drawn => wgpu::TextureUsages::RENDER_ATTACHMENT,
-        _ => wgpu::TextureUsages::STORAGE_BINDING,
+        _ => wgpu::TextureUsages::STORAGE_BINDING | wgpu::TextureUsages::COPY_DST,
     };
     let descriptor = wgpu::TextureDescriptor {
         label: Some(texture.id),
         size: wgpu::Extent3d { width, height, depth_or_array_layers },
-        mip_level_count: 1,
+        mip_level_count: texture.levels,
         sample_count: 1,
         dimension: match texture.dimension {
-            Dimension::D2 => wgpu::TextureDimension::D2,
+            Dimension::D2 | Dimension::Layers => wgpu::TextureDimension::D2,
             Dimension::D3 => wgpu::TextureDimension::D3,
         },
         format: texture_format(texture.format),
         usage: wgpu::TextureUsages::TEXTURE_BINDING | written,
         view_formats: &[],
     };
-    device.create_texture(&descriptor).create_view(&Default::default())
+    let made = device.create_texture(&descriptor);
+    let dimension = (texture.dimension == Dimension::Layers).then_some(wgpu::TextureViewDimension::D2Array);
+    let view = |base_mip_level, mip_level_count| {
+        made.create_view(&wgpu::TextureViewDescriptor {
+            dimension,
+            base_mip_level,
+            mip_level_count,
+            ..Default::default()
+        })
+    };
+    let levels = (0..texture.levels).filter(|_| texture.levels > 1).map(|level| view(level, Some(1)));
+    [view(0, None)].into_iter().chain(levels).collect()
 }

@@ -1,31 +1,30 @@
 //! Moves large data to and from the GPU through the host's encoder.
 
 use super::wgpu;
-use crate::Grid;
 use crate::gpu::Delivery;
 
 /// Each staging buffer stays well below the default limit on a buffer's size.
 const STAGING_BYTES: usize = 32 << 20;
 
-pub fn upload_grid(
+pub fn upload_slices(
     device: &wgpu::Device,
     encoder: &mut wgpu::CommandEncoder,
     texture: &wgpu::Texture,
     first_slice: u32,
-    grid: &Grid,
+    [width, height]: [usize; 2],
+    texels: &[u8],
 ) {
-    let [width, height, _] = grid.size();
-    let row_bytes = 2 * width;
+    let row_bytes = texture.format().block_copy_size(None).unwrap_or(1) as usize * width;
     let pitch = row_bytes.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT as usize);
     let slices = (STAGING_BYTES / (pitch * height)).max(1);
-    for (index, bytes) in grid.bytes().chunks(slices * height * row_bytes).enumerate() {
+    for (index, bytes) in texels.chunks(slices * height * row_bytes).enumerate() {
         let mut padded = vec![0; bytes.len() / row_bytes * pitch];
         padded
             .chunks_mut(pitch)
             .zip(bytes.chunks(row_bytes))
             .for_each(|(to, row)| to[..row_bytes].copy_from_slice(row));
         let descriptor = wgpu::util::BufferInitDescriptor {
-            label: Some("grid"),
+            label: Some("texels"),
             contents: &padded,
             usage: wgpu::BufferUsages::COPY_SRC,
         };

@@ -24,14 +24,15 @@ source!(CLUSTERS = "clusters.wgsl", [LAYOUT, detailed::BODIES]);
 
 const CASCADE_TEXELS: u32 = 192;
 const SLICES: u32 = 12;
-const FIELD_SLICES: u32 = SLICES + 2 + super::shelter::SLICES;
+pub const WATER_SLICE: u32 = SLICES + 2;
+const FIELD_SLICES: u32 = WATER_SLICE + crate::water::below::SLICES + super::shelter::SLICES;
 const CLUSTER_TEXELS: u32 = CASCADE_TEXELS / MAX_CLUSTERS as u32;
 const OVERCAST_TEXELS: u32 = 48;
 /// A lower light casts the layers' shadows of this one, whose sine this is. They would be endless otherwise.
 const LOWEST_RISE: f64 = 0.07;
 
 /// In each slice: the layers' three cascades, one to a channel, and below them the clusters side by side. One more
-/// slice holds the overcast map, and the rest the shelter volumes.
+/// slice holds the overcast map, and the rest the waves and the shelter volumes.
 pub const FIELD: Texture =
     Texture::new("field", Owner::View, Dimension::D3, [CASCADE_TEXELS, CASCADE_TEXELS + CLUSTER_TEXELS, FIELD_SLICES]);
 

@@ -1,0 +1,53 @@
+//! What hosts' shaders need of the waves, in slices of the shadow volume's texture: their heights about the camera,
+//! and the caustics that they cast.
+
+use super::waves::HEIGHT;
+use crate::frame::VIEW_FRAME;
+use crate::gpu::{Binding, Buffer, Command, Owner, Pass, Recording, shader, source};
+use crate::light::shadow::{self, FIELD};
+use crate::local::LOCALS;
+
+source!(NEARBY = "nearby.wgsl", [HEIGHT, super::DEPTH]);
+source!(FOCUS = "focus.wgsl", [CAUSTICS]);
+source!(CAUSTICS = "caustics.wgsl", [super::DEPTH, super::FRESNEL], [sizes]);
+source!(LIGHT = "light.wgsl", [CAUSTICS, crate::light::OVERCAST]);
+
+/// The nested maps of heights. Each is [`MAP_GROWTH`] times as wide as the last.
+pub const MAPS: u32 = 3;
+pub const MAP_GROWTH: u32 = 5;
+pub const FINEST_TEXEL_M: f64 = 0.25;
+/// The maps, and then the caustics.
+pub const SLICES: u32 = MAPS + 1;
+
+const SIDE: u32 = FIELD.size[0];
+/// The last row and column repeat the first, so that a clamping sampler can tile them.
+const CAUSTIC_CELLS: u32 = SIDE - 1;
+const GATHERED: Buffer = Buffer {
+    name: "gathered_light",
+    owner: Owner::View,
+    wgsl_type: "array<atomic<u32>>",
+    bytes: 16 * (CAUSTIC_CELLS * CAUSTIC_CELLS) as u64,
+};
+
+pub fn map_sizes() -> String {
+    shader::constants(&[("WATER_SLICE", shadow::WATER_SLICE), ("WATER_MAPS", MAPS), ("WATER_MAP_GROWTH", MAP_GROWTH)])
+}
+
+fn sizes() -> String {
+    shader::constants(&[("CAUSTIC_CELLS", CAUSTIC_CELLS)])
+}
+
+/// `waves` holds the bindings that `height.wgsl` reads.
+pub fn record(recording: &mut Recording, waves: &[Binding], has_caustics: bool) {
+    // The shared files also read `field`, in functions that these passes do not call.
+    let unread = Binding::Read(crate::gpu::Texture { name: FIELD.name, ..crate::transport::grid::GRID });
+    let common =
+        [&[Binding::Uniform(VIEW_FRAME), Binding::WriteBuffer(LOCALS), Binding::Write(FIELD), unread], waves].concat();
+    recording.dispatch(Pass::new("water nearby", &NEARBY, "main", &common), [SIDE / 8, SIDE / 8 + 1, MAPS]);
+    if has_caustics {
+        recording.commands.push(Command::Clear { buffer: GATHERED, bytes: GATHERED.bytes });
+        let bindings = [&common[..], &[Binding::WriteBuffer(GATHERED)]].concat();
+        recording.dispatch(Pass::new("water photons", &FOCUS, "scatter", &bindings), [SIDE / 4, SIDE / 4, 1]);
+        recording.dispatch(Pass::new("water caustics", &FOCUS, "publish", &bindings), [SIDE / 8, SIDE / 8, 1]);
+    }
+}

@@ -1,0 +1,191 @@
+// What the surface is like where a sight meets it: its slope, its roughness and its foam.
+
+struct Face {
+    // Of the mean surface, of that with the surf, and of that with all waves that a pixel can tell apart.
+    up: vec3f,
+    bulk: vec3f,
+    normal: vec3f,
+    // Of the slopes within the pixel.
+    variance: f32,
+    // From 0 to 1: foam, bubbles under it, and how much of a thin crest this is.
+    foam: f32,
+    milk: f32,
+    crest: f32,
+}
+
+// The sides of a pixel on the water, in the units of a place.
+struct Imprint {
+    across_m: vec2f,
+    along_m: vec2f,
+    // Their geometric mean.
+    size_m: f32,
+}
+
+// What the waves add up to before they are shaded.
+struct Ruffle {
+    slope: vec2f,
+    variance: f32,
+    height_m: f32,
+    // Where the water came from. Foam stays with it.
+    home_m: vec2f,
+    // Complex: its size is that of the group of waves, and its angle tells how long ago a crest passed.
+    gathering: vec2f,
+    // The share that foam covers.
+    cover: f32,
+}
+
+// `counts` is how often it repeats in PATTERN_PERIOD_M.
+fn pattern_at(water: u32, place_m: vec2f, counts: vec2f, imprint: Imprint) -> vec4f {
+    let scale = counts / f32(PATTERN_PERIOD_M);
+    let found = textureSampleGrad(waves, slanting, (locals.waters[water].pattern_m + place_m) * scale, 0, imprint.across_m * scale, imprint.along_m * scale);
+    // The last mip level still has detail.
+    return mix(found, vec4f(0.5), saturate(imprint.size_m * scale.y * 12.0 - 0.5));
+}
+
+fn wind_waves(water: u32, place_m: vec2f, shore: Shore, gain: f32, imprint: Imprint) -> Ruffle {
+    let own = &locals.waters[water];
+    var sum: Ruffle;
+    sum.home_m = place_m;
+    if (*own).cascade_count == 0u {
+        return sum;
+    }
+    // Ripples come and go with the gusts.
+    let gust = 0.15 + 1.7 * pattern_at(water, place_m - (*own).gusts_m, vec2f(9.0, 13.0), imprint).y;
+    sum.variance = (*own).fine_variance * gust * gust;
+    var squeeze = 1.0;
+    for (var at = 0u; at < (*own).cascade_count; at++) {
+        let cascade = (*own).cascades[at];
+        let share = gain * cascade_share(cascade, shore);
+        let tilting = share * select(1.0, gust, cascade.rank > 2u);
+        let lost = saturate(0.38 * log2(0.4 * imprint.size_m / cascade.texel_m));
+        sum.variance += cascade.slope_variance * tilting * tilting * lost;
+        if lost < 1.0 {
+            let sides = mat2x2f(complex_product(cascade.turn, imprint.across_m), complex_product(cascade.turn, imprint.along_m));
+            let found = textureSampleGrad(waves, slanting, tile_place(cascade, sum.home_m), cascade.layer + 1u, sides[0], sides[1]) * saturate(4.0 - 4.0 * lost);
+            sum.slope += found.xy * (tilting * squeeze);
+            sum.gathering += found.zw * (share * cascade.whitening);
+            squeeze *= 1.0 + 2.0 * share * clamp(found.z, -0.25, 0.25);
+            let seen = share * seen_share(cascade, length(imprint.across_m));
+            if seen > 0.0 && cascade.rank < 3u {
+                let shape_m = cascade_shape_m(cascade, sum.home_m) * seen;
+                sum.height_m += shape_m.x;
+                sum.home_m -= shape_m.yz;
+            }
+        }
+    }
+    return sum;
+}
+
+// A tall group's crests break, and each leaves foam that thins behind it.
+fn whitecap_cover(water: u32, gathering: vec2f, imprint: Imprint) -> f32 {
+    let own = &locals.waters[water];
+    let excess = length(gathering) - (*own).whitecap;
+    // Where the waves blur, so much of their foam is spread evenly.
+    let spread = exp(-0.5 * (*own).whitecap * (*own).whitecap) / 9.0 * saturate(imprint.size_m / 3.0 - 0.3);
+    if excess <= -0.5 {
+        return spread;
+    }
+    let age = fract((0.7 - atan2(gathering.y, gathering.x)) / TAU);
+    return spread + smoothstep(-0.5, 0.5, excess) * smoothstep(0.0, 0.06, age) * (1.0 - age) * (0.35 + 0.9 * exp(-7.0 * age));
+}
+
+// Adds the swell or the surf, and gives its own slope and how much of a crest it is.
+fn add_surf(water: u32, place_m: vec2f, shore: Shore, imprint: Imprint, sum: ptr<function, Ruffle>) -> vec3f {
+    let own = &locals.waters[water];
+    let surf = surf_at(water, place_m, shore);
+    var wave = (*own).train[0].xy;
+    var slope = vec2f(0.0);
+    if (*own).bed.x != 0.0 {
+        // Over a whole texel, since the map's own slope jumps from one to the next.
+        let step_m = 0.5 / ((*own).bed.xy * vec2f(textureDimensions(shore_map)));
+        let ahead = array(shore_at(water, place_m + vec2f(step_m.x, -step_m.y)), shore_at(water, place_m + vec2f(-step_m.x, step_m.y)), shore_at(water, place_m - step_m));
+        wave -= (*own).train[0].w * (vec2f(ahead[0].delay_s, ahead[1].delay_s) - ahead[2].delay_s) / (2.0 * step_m);
+        slope = (ahead[2].depth_m - vec2f(ahead[0].depth_m, ahead[1].depth_m)) * (0.25 * f32(shore.depth_m < 0.0) / step_m);
+    }
+    let blur = abs(dot(wave, imprint.along_m)) + abs(dot(wave, imprint.across_m));
+    let sharp = saturate(1.3 - 4.0 * blur);
+    let steepest = TAU * surf.amplitude_m * length(wave);
+    slope += wave * (surf.rate_m * sharp);
+    (*sum).variance += 0.5 * min(steepest * steepest, 0.02) * (1.0 - sharp * sharp);
+
+    if surf.breaking > 0.0 {
+        let along = pattern_at(water, place_m, vec2f(47.0), imprint);
+        // The roller tumbles down the face, ahead of the crest.
+        let toe = 0.012 + 0.09 * surf.breaking * along.z;
+        let age = fract(surf.cycle + toe);
+        let front = smoothstep(0.0, 0.02 + blur, age);
+        let breaking = saturate(surf.breaking * (0.4 + 2.4 * along.y) - 0.45 * (1.0 - surf.breaking));
+        let old = 0.27 * (0.4 + 1.2 * along.z);
+        (*sum).cover += breaking * (old + front * (1.0 - age) * (0.3 + 0.85 * exp(-9.0 * max(age - toe, 0.0))));
+        (*sum).variance += 0.01 * breaking;
+    }
+    // The water runs in behind each crest, and back.
+    (*sum).home_m += normalize(wave + 1e-9) * (14.0 * surf.steepness * min(surf.amplitude_m, 0.4) * surf.cycle * (1.0 - surf.cycle));
+    let crest = saturate(surf.height_m / max(surf.amplitude_m, 0.2)) * surf.steepness * surf.steepness * saturate(2.0 * surf.amplitude_m);
+    return vec3f(slope, crest * sharp);
+}
+
+// Foam is a lace that closes as it covers more.
+fn foam_in(water: u32, home_m: vec2f, cover: f32, imprint: Imprint, streaked: bool) -> vec3f {
+    let stretch = select(vec2f(1.0), vec2f(0.5, 1.5), streaked);
+    let broad = pattern_at(water, home_m, 310.0 * stretch, imprint);
+    let fine = pattern_at(water, home_m, 1390.0 * stretch, imprint);
+    let lace = 0.5 + 0.85 * (broad.x - 0.5) + 0.5 * (fine.x - 0.5);
+    let softness = 0.1 + 0.4 * saturate(imprint.size_m * 1.2);
+    let excess = lace + 0.9 * cover - 0.95;
+    let foam = smoothstep(-softness, softness + 0.2, excess) * saturate(8.0 * cover) * (0.8 + 0.4 * fine.w);
+    return vec3f(mix(saturate(foam), saturate(cover), saturate(imprint.size_m - 0.5)), (broad.yz + 0.7 * fine.yz - 0.85) * saturate(cover));
+}
+
+// `thickness_m` is that of the water over the host's surface.
+fn face_at(water: u32, sight: Sight, distance_m: f32, thickness_m: f32, mask: vec2u) -> Face {
+    let own = &locals.waters[water];
+    let point_m = sight.origin + sight.direction * distance_m;
+    var up = water_up(water, point_m);
+    let east = normalize((*own).east - up * dot((*own).east, up));
+    var axes = mat2x3f(east, cross(up, east));
+    var place_m = chart_place_m(water, point_m);
+    var gain = 1.0;
+    var rapids = 0.0;
+    if (*own).shape == RIVER {
+        let ribbon = ribbon_at(water, river_point_m(water, point_m));
+        axes = mat2x3f(axes * ribbon.tangent, axes * vec2f(-ribbon.tangent.y, ribbon.tangent.x));
+        up = normalize(up - axes[0] * ribbon.climb);
+        place_m = ribbon.place_m;
+        gain = river_gain(water, ribbon.speed);
+        rapids = smoothstep(1.2, 5.0, ribbon.speed - 12.0 * ribbon.climb);
+    }
+    let width_m = water_footprint_m(distance_m);
+    let heading = normalize(sight.direction * axes + vec2f(1e-9, 0.0));
+    // Waves that face the eye hide those that do not, so a pixel is shorter on them than on a plane.
+    let length_m = width_m / (abs(dot(sight.direction, up)) + 0.01 + 0.25 * (*own).steepness);
+    let imprint = Imprint(vec2f(-heading.y, heading.x) * width_m, heading * length_m, sqrt(width_m * length_m));
+
+    let shore = shore_at(water, place_m);
+    var sum = wind_waves(water, place_m, shore, gain, imprint);
+    sum.cover = whitecap_cover(water, sum.gathering, imprint);
+    var surf = vec3f(0.0);
+    if has_surf(water) {
+        surf = add_surf(water, place_m, shore, imprint, &sum);
+    }
+    let ground_m = chart_place_m(water, point_m);
+    let rain = rain_dimples(ground_m, imprint.size_m);
+    var stirred = vec4f(rain.xy, 0.0, rain.z);
+    if any(mask != vec2u(0u)) {
+        stirred += disturbed_at(mask, ground_m, imprint.size_m);
+    }
+    // Lively water froths where it laps on something.
+    let lapping = saturate(1.5 * (*own).own_reach_m * gain - 0.15 + rapids) * 0.6 * saturate(1.0 - thickness_m / (0.1 + 0.15 * rapids));
+    var cover = sum.cover + (stirred.z + lapping) * (*own).foam;
+    if rapids > 0.0 {
+        cover += (*own).foam * rapids * saturate(2.2 * pattern_at(water, place_m, vec2f(120.0, 330.0), imprint).y - 0.6 + 0.12 * sum.gathering.x);
+    }
+    var foam = vec3f(0.0);
+    if cover > 0.002 {
+        foam = foam_in(water, sum.home_m, cover, imprint, (*own).shape == RIVER);
+    }
+    let bulk = up - axes * surf.xy;
+    let normal = normalize(bulk - axes * (sum.slope + foam.yz) - (*own).east * stirred.x - (*own).north * stirred.y);
+    let crest = max(surf.z, saturate(2.0 * sum.height_m / max((*own).own_reach_m, 0.5)) * saturate(0.3 + 0.25 * sum.gathering.x));
+    return Face(up, normalize(bulk), normal, sum.variance + stirred.w + 0.03 * foam.x, foam.x, saturate(cover), crest);
+}

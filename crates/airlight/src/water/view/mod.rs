@@ -1,0 +1,87 @@
+//! Draws the water for one view, in two passes before the composite.
+//!
+//! A coarse grid of *nodes* takes the long marches: to the surface, along its reflection and through the god rays. Each
+//! pixel then starts from its nodes' answers, and needs a few steps. Nothing is kept from frame to frame.
+
+use super::disturbance::{DISTURBANCE, Disturbances, RAIN};
+use super::{FRESNEL, below, waves};
+use crate::frame::{FrameUniform, VIEW_FRAME};
+use crate::gpu::{Binding, Dimension, Format, Owner, Pass, Recording, Role, Texture, source, uniform};
+use crate::light::{self, host_shadows, probe, shadow};
+use crate::local::LOCALS;
+use crate::transport::{self, CompositeJob, INPUTS, detail, near};
+use glam::Vec2;
+
+source!(START = "start.wgsl", [super::DEPTH, transport::local::LAYOUT]);
+source!(NODES = "nodes.wgsl", [START, detail::PLACE]);
+source!(THROUGH = "through.wgsl", [NODES, FRESNEL, transport::SMOOTH]);
+source!(TRANSPARENT = "transparent.wgsl", [THROUGH]);
+source!(TRACE = "trace.wgsl", [START, waves::HEIGHT, DISTURBANCE]);
+source!(FACE = "face.wgsl", [waves::HEIGHT, DISTURBANCE, RAIN]);
+source!(SKIN = "skin.wgsl", [FACE, THROUGH, probe::LOOKUP]);
+source!(MIRROR = "mirror.wgsl", [transport::DEPTH, detail::PLACE]);
+source!(WET = "wet.wgsl", [waves::HEIGHT]);
+source!(LAYER = "layer.wgsl", [transport::DEPTH]);
+source!(NODE_FILL = "node_fill.wgsl", [TRACE, SKIN, MIRROR, below::CAUSTICS, light::OVERCAST, transport::BUNDLE]);
+source!(SHADE = "shade.wgsl", [TRACE, SKIN, MIRROR, WET, LAYER, transport::OUTPUT, crate::media::SMOOTH]);
+
+pub const MOST_NODES: usize = 1 << 16;
+
+uniform! {
+    /// The shaders pack and name its parts.
+    WaterNode {
+        distance_m: f32,
+        flags: u32,
+        mask: [u32; 2],
+        light: [u32; 4],
+        rays: [u32; 2],
+        skin: [u32; 2],
+    }
+}
+
+/// Across and down: 6 pixels apart at 1080p, and 2 at 360p.
+pub fn node_counts(size: Vec2) -> Vec2 {
+    let counts = |spacing: u32| (size / spacing as f32).ceil() + 1.0;
+    let mut fitting = (2..).map(counts).filter(|counts| counts.element_product() <= MOST_NODES as f32);
+    fitting.next().unwrap_or(Vec2::splat(2.0))
+}
+
+pub fn layer(frame: &FrameUniform) -> Texture {
+    let size = frame.eye.size.as_uvec2().extend(1).into();
+    Texture { format: Format::Full, ..Texture::new("water_layer", Owner::View, Dimension::D2, size) }
+}
+
+/// `waves` holds the bindings that `height.wgsl` reads.
+pub fn record(
+    recording: &mut Recording,
+    job: &CompositeJob,
+    frame: &FrameUniform,
+    waves: &[Binding],
+    is_shadowed: bool,
+) {
+    let reads = [light::TABLES, shadow::FIELD, probe::PROBE, transport::grid::GRID].map(Binding::Read);
+    let own = [
+        Binding::Uniform(VIEW_FRAME),
+        Binding::Uniform(INPUTS),
+        Binding::SlantingSampler,
+        job.depth.read_as(Role::Depth),
+    ];
+    let common = [&reads[..], &own, waves, &Disturbances::bindings()].concat();
+
+    let mut nodes = Pass::new("water nodes", &NODE_FILL, "main", &common).with("IS_NODE", true);
+    nodes.bindings.push(Binding::WriteBuffer(LOCALS));
+    if is_shadowed {
+        nodes.bindings.extend([Binding::Uniform(host_shadows::UNIFORM), Binding::ShadowMaps(Role::KeyMaps)]);
+    }
+    nodes.parts.push(if is_shadowed { &near::WITH_MAPS } else { &near::WITHOUT_MAPS });
+    let counts = frame.waters.nodes.as_uvec2();
+    recording.dispatch(nodes.with("SHADOW_TAPS", 4u32), [counts.x.div_ceil(8), counts.y.div_ceil(4), 1]);
+
+    let own = [Binding::ReadBuffer(LOCALS), job.color.read_as(Role::Color), Binding::Write(layer(frame))];
+    let shade = Pass::new("water", &SHADE, "main", &[&common[..], &own].concat());
+    let [width, height] = job.depth.size;
+    recording.dispatch(
+        shade.with("IS_NODE", false).with("SAMPLES", job.depth.samples),
+        [width.div_ceil(16), height.div_ceil(8), 1],
+    );
+}

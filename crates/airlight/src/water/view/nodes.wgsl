@@ -1,0 +1,70 @@
+// Reads the nodes: a coarse grid of sights with all that changes slowly over the screen.
+
+// Sun or moon, and the sky, over the water.
+struct Lighting {
+    // On a surface that faces it, before the host's shadows.
+    sun: vec3f,
+    unshadowed: f32,
+    // On a level surface.
+    sky: vec3f,
+    // The mean of what caustics and shadows leave of the beam, up to each of RAY_KNOTS.
+    rays: vec4f,
+}
+
+// What the surface adds to a sight, and its share of what lies beyond.
+struct Skin {
+    light: vec3f,
+    through: f32,
+}
+
+// In units of how far one can see.
+const RAY_KNOTS = vec4f(0.08, 0.25, 0.6, 1.4);
+const NODE_UNDER = 0x100u;
+const NODE_OPEN = 0x200u;
+
+// The four nodes about a place on the screen.
+struct Corners {
+    indices: vec4u,
+    shares: vec4f,
+}
+
+fn corners_about(clip: vec2f) -> Corners {
+    let place = saturate(place_of_clip(clip)) * (frame.waters.nodes - 1.0);
+    let corner = min(floor(place), frame.waters.nodes - 2.0);
+    let across = u32(frame.waters.nodes.x);
+    let share = place - corner;
+    let shares = vec4f(1.0 - share.x, share.x, 1.0 - share.x, share.x) * vec4f(vec2f(1.0 - share.y), share.yy);
+    return Corners(u32(corner.y) * across + u32(corner.x) + vec4u(0u, 1u, across, across + 1u), shares);
+}
+
+// Nodes on the other side of the waterline do not count.
+fn on_side(corners: Corners, under: bool) -> Corners {
+    var shares = corners.shares + 1e-4;
+    for (var at = 0; at < 4; at++) {
+        shares[at] *= select(1e-6, 1.0, ((locals.water_nodes[corners.indices[at]].flags & NODE_UNDER) != 0u) == under);
+    }
+    return Corners(corners.indices, shares / dot(shares, vec4f(1.0)));
+}
+
+fn halves(words: vec2u) -> vec4f {
+    return vec4f(unpack2x16float(words.x), unpack2x16float(words.y));
+}
+
+fn lighting_among(corners: Corners) -> Lighting {
+    var sum = mat3x4f();
+    for (var at = 0; at < 4; at++) {
+        let node = &locals.water_nodes[corners.indices[at]];
+        sum += mat3x4f(halves((*node).light.xy), halves((*node).light.zw), halves((*node).rays)) * corners.shares[at];
+    }
+    return Lighting(sum[0].rgb, sum[0].a, sum[1].rgb, sum[2]);
+}
+
+// About how far one can see.
+fn sighting_m(optics: WaterOptics) -> f32 {
+    return 1.0 / max(optics.absorption.g + optics.scattering.g, 0.07);
+}
+
+fn ray_gain(rays: vec4f, sighted: f32) -> f32 {
+    let shares = saturate((sighted - RAY_KNOTS.xyz) / (RAY_KNOTS.yzw - RAY_KNOTS.xyz));
+    return rays.x + dot(shares, rays.yzw - rays.xyz);
+}

@@ -1,0 +1,181 @@
+// Finds where a sight meets the waves, by marching through their heights.
+
+// What the nodes around a pixel have found.
+struct Hint {
+    // The least and greatest distance of the surface.
+    span_m: vec2f,
+    water: u32,
+    // Disturbances of that water.
+    mask: vec2u,
+}
+
+// A sight as one water sees it, in powers of the distance along it.
+struct Approach {
+    heights: vec3f,
+    place_m: vec2f,
+    drift: vec2f,
+    gain: f32,
+}
+
+// A river is taken to be flat about where the sight meets it.
+fn approach_to(water: u32, sight: Sight, from_m: f32) -> Approach {
+    let own = &locals.waters[water];
+    let climb = dot((*own).lift + 2.0 * (*own).curve * sight.origin, sight.direction);
+    let drift = chart_place_m(water, sight.direction);
+    var approach = Approach(vec3f(mean_height_m(water, sight.origin), climb, (*own).curve), chart_place_m(water, sight.origin), drift, 1.0);
+    if (*own).shape == RIVER {
+        let origin_m = river_point_m(water, sight.origin);
+        var at_m = ribbon_distance_m(water, origin_m, vec3f(drift, climb), from_m);
+        if at_m == NEVER && water == frame.waters.nearest && frame.waters.immersion == AWASH {
+            at_m = from_m;
+        }
+        approach.gain = 0.0;
+        if at_m < NEVER {
+            let ribbon = ribbon_at(water, origin_m + vec3f(drift, climb) * at_m);
+            let own_drift = complex_product(ribbon.tangent * vec2f(1.0, -1.0), drift);
+            let own_climb = climb - ribbon.climb * own_drift.x;
+            approach.heights = vec3f(origin_m.z + climb * at_m - ribbon.level_m - own_climb * at_m, own_climb, 0.0);
+            approach.drift = own_drift * vec2f(ribbon.stretch, 1.0);
+            approach.place_m = ribbon.place_m - approach.drift * at_m;
+            approach.gain = river_gain(water, ribbon.speed) * f32(ribbon.distance_m < NEVER);
+        }
+    }
+    return approach;
+}
+
+// Where a sight falls through a height, and where it rises through it. Both are NEVER if it stays above.
+fn level_crossings_m(heights: vec3f, level_m: f32) -> vec2f {
+    let above_m = heights.x - level_m;
+    let room = heights.y * heights.y - 4.0 * heights.z * above_m;
+    if room < 0.0 {
+        return vec2f(NEVER);
+    }
+    let root = select(-0.5, 0.5, heights.y < 0.0) * max(abs(heights.y) + sqrt(room), 1e-9);
+    let both = vec2f(above_m / root, select(sign(root) * NEVER, root / heights.z, heights.z > 0.0));
+    return select(both.yx, both, heights.y < 0.0);
+}
+
+// The stretch from `from_m` on in which a sight on this side is within `reach_m` of the mean surface.
+fn among_waves_m(heights: vec3f, reach_m: f32, under: bool, from_m: f32) -> vec2f {
+    let top = level_crossings_m(heights, reach_m);
+    let bottom = level_crossings_m(heights, -reach_m);
+    let falls = heights.y < 0.0;
+    let enter_m = select(select(bottom.y, from_m, bottom.y == NEVER), top.x, falls);
+    if top.x == NEVER || (enter_m > from_m && under == falls) {
+        return vec2f(NEVER, 0.0);
+    }
+    return vec2f(max(enter_m, from_m), select(top.y, bottom.x, falls && bottom.x < NEVER));
+}
+
+// Where a march ended, and whether that is on the surface.
+struct Marched {
+    distance_m: f32,
+    is_found: bool,
+}
+
+fn march_waves(water: u32, sight: Sight, approach: Approach, side: f32, span_m: vec2f, hint: Hint, steps: u32) -> Marched {
+    let own = &locals.waters[water];
+    let bound = abs(approach.heights.y) + (0.05 + 1.3 * (*own).steepness * approach.gain + 0.12 * f32((*own).bed.x != 0.0)) * length(approach.drift);
+    var at_m = clamp(hint.span_m.x, span_m.x, span_m.y);
+    // Late steps grow, so that they always get to the end.
+    let hurry_m = 5.0 * (clamp(hint.span_m.y, at_m, span_m.y) - at_m) / f32(steps);
+    // The distance and the gap: at the last step, the last before the surface and the last beyond it.
+    var last = vec2f(0.0);
+    var before = vec2f(NEVER);
+    var beyond = vec2f(NEVER);
+    for (var step = 0u; step < steps; step++) {
+        let footprint_m = water_footprint_m(at_m);
+        var height_m = waves_at(water, approach.place_m + approach.drift * at_m, approach.gain, footprint_m).x;
+        if any(hint.mask != vec2u(0u)) {
+            height_m += disturbed_height_m(hint.mask, chart_place_m(water, sight.origin + sight.direction * at_m), footprint_m);
+        }
+        let now = vec2f(at_m, side * (approach.heights.x + (approach.heights.y + approach.heights.z * at_m) * at_m - height_m));
+        let closing = select(max((last.y - now.y) / (now.x - last.x), 0.4 * bound), bound, step == 0u || now.x == last.x);
+        if abs(now.y) < 0.5 * footprint_m + 5e-4 {
+            return Marched(max(at_m + now.y / closing, span_m.x), true);
+        }
+        if now.y > 0.0 {
+            before = now;
+        } else if at_m > span_m.x {
+            beyond = now;
+        } else {
+            return Marched(at_m, true);
+        }
+        if before.x < NEVER && beyond.x < NEVER {
+            at_m = mix(before.x, beyond.x, clamp(before.y / (before.y - beyond.y), 0.08, 0.92));
+        } else if at_m >= span_m.y && now.y > 0.0 {
+            break;
+        } else {
+            let late = f32(step) / f32(steps);
+            at_m = clamp(at_m + sign(now.y) * max(abs(now.y) / closing, hurry_m * late * late * late), span_m.x, span_m.y);
+        }
+        last = now;
+    }
+    return Marched(at_m, beyond.x < NEVER);
+}
+
+// NEVER if the sight does not meet this water's surface before `limit_m`.
+fn surface_distance_m(water: u32, sight: Sight, under: bool, from_m: f32, limit_m: f32, given: Hint, steps: u32) -> f32 {
+    let own = &locals.waters[water];
+    let approach = approach_to(water, sight, from_m);
+    var hint = given;
+    let stirred_m = among_waves_m(approach.heights, (*own).reach_m, under, from_m);
+    if approach.gain == 0.0 || stirred_m.x > min(stirred_m.y, limit_m) {
+        return NEVER;
+    }
+    // Nodes may pass by a small water, so they only guide the march through tall waves.
+    if (*own).reach_m < 0.2 || (*own).shape == RIVER {
+        hint.span_m = vec2f(0.0, NEVER);
+    }
+    if IS_NODE != 0u {
+        let ends_m = min(stirred_m, vec2f(1e5));
+        hint.mask = disturbances_along(water, chart_place_m(water, sight.origin + sight.direction * ends_m.x), chart_place_m(water, sight.origin + sight.direction * ends_m.y), 0.0);
+    } else if water != hint.water {
+        hint.mask = vec2u(0u);
+    }
+    let reach_m = select((*own).reach_m, (*own).own_reach_m, all(hint.mask == vec2u(0u))) * f32(steps > 0u);
+    // Beyond this the waves are lower than a pixel.
+    let flat_m = (reach_m - frame.waters.footprint.x) / max(frame.waters.footprint.y, 1e-9);
+    let whole_m = among_waves_m(approach.heights, reach_m, under, from_m);
+    let span_m = vec2f(whole_m.x, min(whole_m.y, min(limit_m, flat_m)));
+
+    var marched = Marched(from_m, false);
+    if span_m.x < span_m.y && hint.span_m.x < NEVER {
+        marched = march_waves(water, sight, approach, select(1.0, -1.0, under), span_m, hint, steps);
+    }
+    var found_m = marched.distance_m;
+    if !marched.is_found {
+        let is_bound_to = under != (approach.heights.y < 0.0) && whole_m.x <= whole_m.y;
+        found_m = select(NEVER, max(level_crossings_m(approach.heights, 0.0)[u32(under)], found_m), is_bound_to);
+    }
+    return select(NEVER, found_m, found_m < limit_m && outline_holds(water, approach.place_m + approach.drift * found_m));
+}
+
+// The sight's first passage through any water before `limit_m`.
+fn trace_water(sight: Sight, limit_m: f32, hint: Hint, steps: u32) -> Passage {
+    var passage: Passage;
+    var from_m = first_distance_m(sight);
+    // Where the surface lies within an exclusion, the sight starts afresh beyond that.
+    for (var attempt = 0; attempt < 3; attempt++) {
+        passage = passage_from(sight, from_m);
+        let start_m = max(passage.from_m, port_distance_m(sight));
+        let end = select(frame.waters.count, passage.water + 1u, passage.under);
+        for (var water = select(0u, passage.water, passage.under); water < end; water++) {
+            let distance_m = surface_distance_m(water, sight, passage.under, start_m, min(limit_m, passage.distance_m), hint, steps);
+            if distance_m < NEVER {
+                passage.distance_m = distance_m;
+                passage.water = water;
+            }
+        }
+        if frame.local.excluding_water == 0u || passage.distance_m == NEVER {
+            break;
+        }
+        passage.open = next_gap(frame.local.excluding_water, sight.origin, sight.direction, passage.distance_m).x <= passage.distance_m;
+        if passage.under || !passage.open {
+            break;
+        }
+        from_m = passage.distance_m;
+        passage.distance_m = NEVER;
+    }
+    return passage;
+}
