@@ -19,8 +19,12 @@ impl Compositor {
     pub fn composite_layers(&mut self, take: &Take, plate: &Plate, edges: &Edges) -> Result<Picture> {
         let pixels = &plate.picture.pixels;
         let mut sums = vec![Transport::default(); pixels.len()];
+        let has_water = !take.shot.scene.environment.waters.is_empty();
+        let mirrored =
+            has_water.then(|| take.colors(plate).into_iter().map(|pixel| pixel.map(finite)).collect::<Vec<_>>());
         for layer in 0..edges.layer_count() {
-            edges.gather(layer, &self.transport(take, &edges.depth_m(layer))?, &mut sums);
+            let colors = mirrored.as_ref().map(|colors| edges.colors(layer, colors));
+            edges.gather(layer, &self.transport(take, &edges.depth_m(layer), colors.as_deref())?, &mut sums);
         }
         let mut alphas: Vec<f32> = pixels.iter().map(|pixel| finite(pixel[3])).collect();
         if plate.has_coverage() {
@@ -45,17 +49,20 @@ impl Compositor {
         Ok(Picture::new(plate.size.as_usize(), sums.into_iter().zip(pixels).zip(alphas).map(result).collect()))
     }
 
-    /// What becomes of surfaces at `depth_m`. Its light is pre-exposed.
-    fn transport(&mut self, take: &Take, depth_m: &[f32]) -> Result<Vec<Transport>> {
-        let surfaces = self.upload(take, depth_m, None)?;
-        let shade = self.settle_shaded(take, depth_m, &surfaces.composite(take, Output::Inscatter))?;
+    /// What becomes of surfaces at `depth_m`. Its light is pre-exposed. Water moves `colors` from pixel to pixel, by
+    /// reflection and refraction, and that counts as light which is added.
+    fn transport(&mut self, take: &Take, depth_m: &[f32], colors: Option<&[[f32; 4]]>) -> Result<Vec<Transport>> {
+        let surfaces = self.upload(take, depth_m, colors)?;
+        let output = if colors.is_some() { Output::Color } else { Output::Inscatter };
+        let shade = self.settle_shaded(take, depth_m, &surfaces.composite(take, output))?;
         let light = self.gpu.download(&surfaces.target)?;
         self.draw(take, &surfaces.composite(take, Output::Transmittance))?;
         let through = self.gpu.download(&surfaces.target)?;
         let transport = |at: usize| {
             let is_replaced = take.background == Background::Sky && depth_m[at].is_infinite();
             let through = if is_replaced { Vec3::ZERO } else { rgb(through[at]) };
-            Transport { through: through * shade.as_ref().map_or(1.0, |shade| shade[at]), light: rgb(light[at]) }
+            let light = rgb(light[at]) - colors.map_or(Vec3::ZERO, |colors| rgb(colors[at]) * through);
+            Transport { through: through * shade.as_ref().map_or(1.0, |shade| shade[at]), light }
         };
         Ok((0..depth_m.len()).map(transport).collect())
     }

@@ -49,6 +49,15 @@ struct Surfaces {
 }
 
 impl Take<'_> {
+    /// The plate's pixels as the library takes them.
+    fn colors(&self, plate: &Plate) -> Vec<[f32; 4]> {
+        let mut colors = self.shot.pre_exposed(&plate.picture);
+        if self.background == Background::Sky {
+            plate.clear_backdrop(&mut colors);
+        }
+        colors
+    }
+
     fn in_units(&self, depth_m: &[f32]) -> Vec<f32> {
         let units_per_metre = self.shot.scene.environment.space.metres_per_unit.recip() as f32;
         depth_m.iter().map(|depth_m| depth_m * units_per_metre).collect()
@@ -94,10 +103,7 @@ impl Compositor {
             Pass::Inscatter => Output::Inscatter,
             Pass::Color | Pass::Depth => Output::Color,
         };
-        let mut color = shot.pre_exposed(&plate.picture);
-        if take.background == Background::Sky {
-            plate.clear_backdrop(&mut color);
-        }
+        let mut color = take.colors(plate);
         let surfaces = self.upload(take, depth_m, Some(&color))?;
         let composite = surfaces.composite(take, output).with_coverage(plate.has_coverage());
         let shade = self.settle_shaded(take, depth_m, &composite)?;

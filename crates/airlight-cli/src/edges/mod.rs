@@ -11,6 +11,9 @@ use crate::plate::Plate;
 use glam::{Vec3, Vec4};
 use layers::{Layers, MAX_LAYERS};
 
+/// A layer that covers a sliver of its pixel has no colour that can be trusted further.
+const MAX_GAIN: Vec3 = Vec3::splat(8.0);
+
 /// What the atmosphere does to one pixel: its colour becomes `color * through + light`.
 #[derive(Clone, Copy, Default)]
 pub struct Transport {
@@ -50,6 +53,18 @@ impl Edges {
         let mut depth_m = self.layers.plain_depth_m.clone();
         self.layers.mixed.iter().for_each(|mixed| depth_m[mixed.at] = mixed.depth_m[layer.min(mixed.count - 1)]);
         depth_m
+    }
+
+    /// Each pixel's colour in a layer, as if that filled it.
+    pub fn colors(&self, layer: usize, pixels: &[[f32; 4]]) -> Vec<[f32; 4]> {
+        let mut colors = pixels.to_vec();
+        for (mixed, parts) in self.layers.mixed.iter().zip(&self.parts) {
+            let gain = parts.color_shares[layer] / parts.coverage[layer];
+            if gain.is_finite() {
+                colors[mixed.at] = (Vec4::from(pixels[mixed.at]) * gain.min(MAX_GAIN).extend(1.0)).into();
+            }
+        }
+        colors
     }
 
     /// Adds to `sums` what a layer's `transport` does to each whole pixel.

@@ -6,6 +6,7 @@ use super::{
     key::Key,
     linked::{Shelf, unusable},
 };
+use airlight::Environment;
 use serde::Deserialize;
 use std::{
     path::{Path, PathBuf},
@@ -51,6 +52,7 @@ impl SceneFile {
 
         // The camera and the terrain stay in this scene's space, so the weather must too.
         other.environment.space = scene.environment.space.clone();
+        lend_water(&scene.environment, &mut other.environment);
         scene.environment = scene.environment.blend(&other.environment, blend.share);
         let folder = Path::new(&blend.scene).parent().unwrap_or(Path::new(""));
         scene.sources.extend(other.sources.into_iter().map(|source| source.within(folder)));
@@ -68,4 +70,18 @@ impl SceneFile {
             ..file.map_err(|error| unusable(key, path, error))?
         })
     }
+}
+
+/// Weather that says nothing of water must not drain the sea. And the bed is ground, so it stays with the terrain.
+fn lend_water(own: &Environment, other: &mut Environment) {
+    if other.waters.is_empty() {
+        (other.waters, other.wakes, other.splashes) = (own.waters.clone(), own.wakes.clone(), own.splashes.clone());
+        return;
+    }
+    other.waters.iter_mut().for_each(|water| water.bed = None);
+    let Some(shore) = own.waters.iter().find(|water| water.bed.is_some()) else { return };
+    let alike = other.waters.iter_mut().find(|water| {
+        water.name == shore.name && water.course.is_empty() && water.outline.is_empty() == shore.outline.is_empty()
+    });
+    alike.into_iter().for_each(|water| water.bed.clone_from(&shore.bed));
 }

@@ -10,7 +10,7 @@ use serde::{
 use toml::Value;
 
 /// Keys that are taken out of a table before its settings see it, by table.
-const SCENE_KEYS: [(&str, &[&str]); 7] = [
+const SCENE_KEYS: [(&str, &[&str]); 8] = [
     ("", &["version", "blend", "camera", "model", "place", "post", "quality", "scatter", "stage", "terrain"]),
     ("fog", &["visibility"]),
     ("camera", &["transform"]),
@@ -18,6 +18,7 @@ const SCENE_KEYS: [(&str, &[&str]); 7] = [
     ("light", &["shader"]),
     ("light.spot", &["cookie"]),
     ("cloud_layer.weather_map", &["image"]),
+    ("water.bed", &["heights"]),
 ];
 
 /// Decodes `value`, which was found at `at`.
@@ -28,16 +29,15 @@ pub(super) fn decode<T: DeserializeOwned>(value: Value, at: &Key) -> Result<T, F
         // Serde has no typed form of this error: "unknown field `a`, expected one of `b`, `c`".
         match message.strip_prefix("unknown field `").and_then(|rest| rest.split_once("`, ")) {
             Some((_, expected)) => {
-                let names = key.steps().iter().rev().skip(1).rev().filter(|step| step.parse::<usize>().is_err());
-                let table = names.cloned().collect::<Vec<_>>().join(".");
+                let table = heading_around(&key);
                 let extra = SCENE_KEYS.iter().filter(|(name, _)| *name == table).flat_map(|(_, keys)| keys.iter());
                 let known = expected.split('`').skip(1).step_by(2).chain(extra.copied());
                 Fault::unknown_key(key, known.map(String::from).collect())
             }
             // Serde reads a list as a struct's fields in order, so `[[fog]]` would be blamed on its first field.
-            None if message.starts_with("invalid type: map") && key.steps().get(1..) == Some(&["0".into()]) => {
-                let name = &key.steps()[0];
-                Fault::bad_value(Key::new(name), format!("must be a table: write [{name}], not [[{name}]]"))
+            None if message.starts_with("invalid type: map") && is_first_of_a_stray_list(&key) => {
+                let name = heading_around(&key);
+                Fault::bad_value(key.parent(), format!("must be a table: write [{name}], not [[{name}]]"))
             }
             None if message.starts_with("invalid type: map, expected a sequence") && is_list_of_tables(&key) => {
                 Fault::bad_value(key, "must be a list of tables: write its heading in double brackets")
@@ -55,9 +55,24 @@ pub(super) fn one_or_each<'de, D: Deserializer<'de>, const N: usize>(deserialize
         .ok_or_else(|| D::Error::custom(format!("expected a number, or a list of {N}")))
 }
 
+/// The heading of the table that holds `key`, which has no indices.
+fn heading_around(key: &Key) -> String {
+    let parent = key.parent();
+    parent.steps().iter().filter(|step| step.parse::<usize>().is_err()).cloned().collect::<Vec<_>>().join(".")
+}
+
+fn is_first_of_a_stray_list(key: &Key) -> bool {
+    match key.steps() {
+        [_, index] => index == "0",
+        [.., table, index] => index == "0" && ["bed", "swell"].contains(&table.as_str()),
+        _ => false,
+    }
+}
+
 fn is_list_of_tables(key: &Key) -> bool {
-    let lists = ["cloud_layer", "cloud", "emitter", "exclusion", "light", "model", "part", "ramp", "scatter", "volume"];
-    key.steps().last().is_some_and(|name| lists.contains(&name.as_str()))
+    let lists =
+        "cloud_layer cloud course emitter exclusion light lightning model part ramp scatter splash volume wake water";
+    key.steps().last().is_some_and(|name| lists.split(' ').any(|list| list == name))
 }
 
 /// Replaces Rust's names for types with those of a scene's author.

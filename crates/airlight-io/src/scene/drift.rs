@@ -67,10 +67,7 @@ impl SceneFile {
     fn motion_key_times(&self) -> Vec<f64> {
         let mut times_s = self.target.file().map_or_else(Vec::new, |target| target.motion_key_times());
         for table in MOVING_TABLES {
-            let changes =
-                self.overrides.iter().filter(|change| change.key.steps().first().is_some_and(|step| step == table));
-            let values = changes.filter_map(|change| change.value.as_ref()).chain(self.tree.get(table));
-            values.for_each(|value| keyframes::collect_times(value, &mut times_s));
+            self.values_of(table).for_each(|value| keyframes::collect_times(value, &mut times_s));
         }
         times_s
     }

@@ -20,6 +20,10 @@ impl Key {
         Self(self.0.iter().cloned().chain([step.to_string()]).collect())
     }
 
+    pub fn parent(&self) -> Self {
+        Self(self.0[..self.0.len().saturating_sub(1)].to_vec())
+    }
+
     pub fn steps(&self) -> &[String] {
         &self.0
     }

@@ -7,7 +7,7 @@ use super::{
     key::{Key, line_at},
     links::{Handle, Kind, Link, Naming},
 };
-use crate::{GridFile, ImageFile, Placement, ReadError, grid::VDB_MARGIN, model::Model};
+use crate::{GridFile, HeightMap, ImageFile, Placement, ReadError, grid::VDB_MARGIN, model::Model};
 use airlight::{Cookie, Environment, Grid, LightShader, Volume};
 use glam::DVec3;
 use std::{
@@ -35,7 +35,14 @@ struct Source {
     kind: Kind,
 }
 
-type Loaded = (Handle, Option<Placement>);
+#[derive(Clone)]
+struct Loaded {
+    handle: Handle,
+    /// Where a grid's file puts it.
+    placement: Option<Placement>,
+    /// The ground that a height map's file says it spans, east and north.
+    span_m: Option<[f64; 2]>,
+}
 
 impl Shelf {
     pub fn new(folder: PathBuf, read: Arc<ReadFile>) -> Self {
@@ -61,7 +68,7 @@ impl SceneFile {
         if self.override_of(key).is_some() { path.into() } else { self.shelf.folder.join(path) }
     }
 
-    /// Gives the environment's volumes, layers and lights what their files hold.
+    /// Gives the environment's volumes, layers, lights and beds what their files hold.
     pub(super) fn attach(&self, links: &[Link], environment: &mut Environment) -> Result<Vec<Naming>, Fault> {
         let source_of = |link: &Link| Source {
             path: self.locate(&link.key, &link.path),
@@ -78,17 +85,17 @@ impl SceneFile {
         let mut namings = Vec::new();
         for (link, source) in links.iter().zip(&sources) {
             if !shelf.contains_key(source) {
-                let held = shelf.values().map(|(handle, _)| voxels(handle)).sum();
+                let held = shelf.values().map(|loaded| voxels(&loaded.handle)).sum();
                 let bytes = self.read_linked(&link.key, &source.path)?;
                 let loaded = source.load(&bytes, held).map_err(|error| unusable(&link.key, &source.path, error))?;
                 shelf.insert(source.clone(), loaded);
             }
-            let (handle, placement) = shelf[source].clone();
+            let loaded = shelf[source].clone();
             if unnamed.remove(source) {
                 let (path, grid_name) = ((&link.path).into(), link.grid_name.clone());
-                namings.push(Naming { handle: handle.clone(), path, grid_name });
+                namings.push(Naming { handle: loaded.handle.clone(), path, grid_name });
             }
-            give(environment, link, handle, placement);
+            give(environment, link, loaded)?;
         }
         Ok(namings)
     }
@@ -103,11 +110,21 @@ impl Source {
     fn load(&self, bytes: &[u8], held: usize) -> Result<Loaded, ReadError> {
         let handle = match self.kind {
             Kind::Grid => return self.load_grid(bytes, held),
+            Kind::Bed => return self.load_heights(bytes),
             Kind::WeatherMap => Handle::Grid(ImageFile::read(bytes)?.weather_map()?),
             Kind::Cookie => Handle::Cookie(ImageFile::read(bytes)?.cookie()?),
             Kind::Shader => Handle::Shader(light_shader(bytes).map_err(ReadError::Unsupported)?),
         };
-        Ok((handle, None))
+        Ok(Loaded { handle, placement: None, span_m: None })
+    }
+
+    fn load_heights(&self, bytes: &[u8]) -> Result<Loaded, ReadError> {
+        let map = HeightMap::read(&self.path, bytes)?;
+        let size = [map.width, map.height];
+        let heights = airlight::HeightMap::new(size, &map.heights_m)
+            .map_err(|error| ReadError::Unsupported(error.to_string()))?;
+        let span_m = map.spacing_m.map(|spacing_m| [0, 1].map(|axis| spacing_m[axis] * (size[axis] - 1) as f64));
+        Ok(Loaded { handle: Handle::Heights(heights), placement: None, span_m })
     }
 
     fn load_grid(&self, bytes: &[u8], held: usize) -> Result<Loaded, ReadError> {
@@ -119,7 +136,7 @@ impl Source {
                 "its size is too large beside the scene's other grids: together they may have {limit} voxels"
             )));
         }
-        Ok((Handle::Grid(file.read()?), file.placement()))
+        Ok(Loaded { handle: Handle::Grid(file.read()?), placement: file.placement(), span_m: None })
     }
 }
 
@@ -156,14 +173,14 @@ fn check_counts(links: &[Link], sources: &[Source]) -> Result<(), Fault> {
     Ok(())
 }
 
-fn give(environment: &mut Environment, link: &Link, handle: Handle, placement: Option<Placement>) {
-    match handle {
+fn give(environment: &mut Environment, link: &Link, loaded: Loaded) -> Result<(), Fault> {
+    match loaded.handle {
         Handle::Grid(grid) if link.kind == Kind::WeatherMap => {
             environment.cloud_layers[link.index].weather_map.get_or_insert_default().image = Some(grid);
         }
         Handle::Grid(grid) => {
             let volume = &mut environment.volumes[link.index];
-            if let Some(placement) = placement {
+            if let Some(placement) = loaded.placement {
                 volume.center = if link.has_center { volume.center } else { placement.center };
                 let size_m = link.has_size.then_some(volume.size);
                 shape(volume, placement, grid.size(), size_m, environment.space.metres_per_unit);
@@ -172,7 +189,15 @@ fn give(environment: &mut Environment, link: &Link, handle: Handle, placement: O
         }
         Handle::Cookie(cookie) => environment.lights[link.index].spot.get_or_insert_default().cookie = Some(cookie),
         Handle::Shader(shader) => environment.lights[link.index].shader = Some(shader),
+        Handle::Heights(heights) => {
+            let bed = environment.waters[link.index].bed.get_or_insert_default();
+            let reason = format!("is missing, and {} does not say how many metres it spans", link.path);
+            let size_m = link.has_size.then_some(bed.size).or(loaded.span_m);
+            bed.size = size_m.ok_or_else(|| Fault::bad_value(link.key.parent().child("size"), reason))?;
+            bed.heights = Some(heights);
+        }
     }
+    Ok(())
 }
 
 /// Gives a volume the edges of its file, unless it has its own. A `size_m` stretches the active voxels to it.

@@ -2,7 +2,7 @@
 //! when a scene is written out.
 
 use super::{error::Fault, key::Key, overrides, take};
-use airlight::{Cookie, Environment, Grid, LightShader};
+use airlight::{Cookie, Environment, Grid, HeightMap, LightShader};
 use std::path::{Path, PathBuf};
 use toml::Value;
 
@@ -12,9 +12,9 @@ pub(super) struct Link {
     pub path: String,
     pub grid_name: Option<String>,
     pub kind: Kind,
-    /// Of the volume, layer or light.
+    /// Of the volume, layer, light or water.
     pub index: usize,
-    /// Whether the scene itself gives a volume's centre, and its size.
+    /// Whether the scene itself gives the centre of a volume or a bed, and its size.
     pub has_center: bool,
     pub has_size: bool,
 }
@@ -25,6 +25,7 @@ pub(super) enum Kind {
     WeatherMap,
     Cookie,
     Shader,
+    Bed,
 }
 
 /// What a file became.
@@ -33,6 +34,7 @@ pub(super) enum Handle {
     Grid(Grid),
     Cookie(Cookie),
     Shader(LightShader),
+    Heights(HeightMap),
 }
 
 /// How a scene named one of its handles.
@@ -44,7 +46,7 @@ pub(super) struct Naming {
 }
 
 impl Kind {
-    pub const ALL: [Self; 4] = [Self::Grid, Self::WeatherMap, Self::Cookie, Self::Shader];
+    pub const ALL: [Self; 5] = [Self::Grid, Self::WeatherMap, Self::Cookie, Self::Shader, Self::Bed];
 
     /// The list whose entries name such a file, and the key within an entry.
     fn place(self) -> (&'static str, &'static str) {
@@ -53,6 +55,7 @@ impl Kind {
             Self::WeatherMap => ("cloud_layer", "weather_map.image"),
             Self::Cookie => ("light", "spot.cookie"),
             Self::Shader => ("light", "shader"),
+            Self::Bed => ("water", "bed.heights"),
         }
     }
 
@@ -63,7 +66,7 @@ impl Kind {
 
     /// What each entry of the list holds.
     fn handles(self, environment: &Environment) -> Vec<Option<Handle>> {
-        let Environment { volumes, cloud_layers, lights, .. } = environment;
+        let Environment { volumes, cloud_layers, lights, waters, .. } = environment;
         match self {
             Self::Grid => volumes.iter().map(|volume| volume.grid.clone().map(Handle::Grid)).collect(),
             Self::WeatherMap => {
@@ -73,6 +76,7 @@ impl Kind {
                 lights.iter().map(|light| light.spot.as_ref()?.cookie.clone().map(Handle::Cookie)).collect()
             }
             Self::Shader => lights.iter().map(|light| light.shader.clone().map(Handle::Shader)).collect(),
+            Self::Bed => waters.iter().map(|water| water.bed.as_ref()?.heights.clone().map(Handle::Heights)).collect(),
         }
     }
 }
@@ -87,7 +91,8 @@ impl Link {
             for index in 0..tree.get(list).and_then(Value::as_array).map_or(0, Vec::len) {
                 let has = |name: &str| tree[list][index].get(name).is_some();
                 if field.is_in(&tree[list][index]) {
-                    let (key, has_center, has_size) = (kind.key(index), has("center"), has("size"));
+                    let beside = |name| field.parent().child(name).is_in(&tree[list][index]);
+                    let (key, has_center, has_size) = (kind.key(index), beside("center"), beside("size"));
                     let path = take(tree, &key)?.unwrap_or_default();
                     let grid_name = if kind == Kind::Grid { take(tree, &format!("{key}_name"))? } else { None };
                     links.push(Self { key: Key::new(&key), path, grid_name, kind, index, has_center, has_size });

@@ -20,6 +20,7 @@ mod overrides;
 mod pose;
 mod scatter;
 mod stage;
+mod trails;
 
 pub use camera::{CameraProjection, CameraSettings, SensorFit};
 pub use error::{Origin, Problem, SceneError};
@@ -45,8 +46,8 @@ use toml::Value;
 /// The newest version of the scene format, and the one that this crate reads.
 pub const SCENE_VERSION: i64 = 1;
 const MAX_SCENE_BYTES: usize = 16 << 20;
-/// These may be thousands long, and have no bearing on how clouds drift.
-const LOCAL_LISTS: [&str; 3] = ["volume", "light", "exclusion"];
+/// These may be slow to work out, and have no bearing on how clouds drift.
+const LOCAL_LISTS: [&str; 4] = ["volume", "light", "exclusion", "wake"];
 
 /// A scene at one moment, with every value checked.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -54,7 +55,7 @@ const LOCAL_LISTS: [&str; 3] = ["volume", "light", "exclusion"];
 pub struct Scene {
     /// The `[camera]` table.
     pub camera: CameraSettings,
-    /// The air, the fog, the clouds and the lights.
+    /// The air, the fog, the clouds, the water and the lights.
     #[serde(flatten)]
     pub environment: Environment,
     /// The `[terrain]` table, if there is one.
@@ -140,7 +141,7 @@ impl SceneFile {
         })
     }
 
-    /// Lets the scene use the grids, images, shaders, models and scenes that it names, relative to `folder`. Each is
+    /// Lets the scene use the grids, images, height maps, shaders, models and scenes that it names, relative to `folder`. Each is
     /// read when it is first needed, and every later [`Scene`] has the same handle.
     #[must_use]
     pub fn with_files(
@@ -209,15 +210,29 @@ impl SceneFile {
             .map_err(|fault| SceneError { origin: self.origin_of(&fault.key), problem: fault.problem })
     }
 
+    /// What the file and the overrides give within a table at the top level.
+    fn values_of(&self, table: &str) -> impl Iterator<Item = &Value> {
+        let changes =
+            self.overrides.iter().filter(move |change| change.key.steps().first().is_some_and(|step| step == table));
+        changes.filter_map(|change| change.value.as_ref()).chain(self.tree.get(table))
+    }
+
+    /// The wanted tables with their overrides, as they are at `time_s`.
+    fn tree_at(&self, time_s: f64, is_wanted: impl Fn(&str) -> bool) -> Result<Value, Fault> {
+        let tables = self.tree.as_table().into_iter().flatten().filter(|(name, _)| is_wanted(name));
+        let mut tree = keyframes::evaluate_entries(tables, &Key::default(), time_s)?;
+        for change in
+            self.overrides.iter().filter(|change| change.key.steps().first().is_none_or(|table| is_wanted(table)))
+        {
+            change.apply(&mut tree, time_s)?;
+        }
+        Ok(tree)
+    }
+
     fn build(&self, time_s: f64, files: Files) -> Result<Scene, Fault> {
         // A later version may have changed anything, the keyframes included.
         check_version(&self.tree)?;
-        let is_wanted = |table: &String| files > Files::Skip || !LOCAL_LISTS.contains(&table.as_str());
-        let tables = self.tree.as_table().into_iter().flatten().filter(|(name, _)| is_wanted(name));
-        let mut tree = keyframes::evaluate_entries(tables, &Key::default(), time_s)?;
-        for change in self.overrides.iter().filter(|change| change.key.steps().first().is_none_or(is_wanted)) {
-            change.apply(&mut tree, time_s)?;
-        }
+        let mut tree = self.tree_at(time_s, |table| files > Files::Skip || !LOCAL_LISTS.contains(&table))?;
         check_version(&tree)?;
         overrides::remove(&mut tree, &Key::new("version"));
         let has_transform = Key::new("camera.transform").is_in(&tree);
@@ -244,7 +259,8 @@ impl SceneFile {
         stage.validate()?;
         quality.validate()?;
         let sources = if files >= Files::Weather { self.attach(&links, &mut environment)? } else { Vec::new() };
-        // A file may have placed a volume out of range.
+        self.trace_wakes(&mut environment, time_s)?;
+        // A file may have placed a volume out of range, or keyframes a trail.
         environment.validate()?;
         let mut scene = Scene { camera, environment, terrain, models, scatters, stage, post, quality, sources };
         if files == Files::Read {
@@ -283,5 +299,6 @@ fn check_version(tree: &Value) -> Result<(), Fault> {
 /// Other ranges depend on the renderer that draws the terrain.
 fn validate_terrain(terrain: &TerrainSettings) -> Result<(), Fault> {
     let scale = terrain.vertical_scale;
-    require((1e-6..=1e6).contains(&scale), "terrain.vertical_scale", scale, "from 1e-6 to 1e6")
+    require((1e-6..=1e6).contains(&scale), "terrain.vertical_scale", scale, "from 1e-6 to 1e6")?;
+    require((0.0..=1e4).contains(&terrain.erosion), "terrain.erosion", terrain.erosion, "from 0 to 1e4 hours")
 }

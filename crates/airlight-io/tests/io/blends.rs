@@ -1,13 +1,17 @@
 //! Blends of any two environments are valid, and have no jump.
 
-use crate::seeded;
+use crate::{
+    seeded,
+    water_blends::{splash, wake, waters},
+};
 use airlight::{
-    Cloud, CloudKind, CloudLayer, Environment, Fog, Grid, Haze, HazeMeasure, Moon, RampStop, Stars, Volume,
+    Cloud, CloudKind, CloudLayer, Environment, Fog, Grid, Haze, HazeMeasure, Moon, RampStop, Splash, Stars, Volume,
+    Wake,
 };
 use proptest::{collection::vec, option, prelude::*, sample::select};
 
 /// The ends of a range, and values spread by ratios between them.
-fn spread(least: f32, greatest: f32) -> impl Strategy<Value = f32> {
+pub fn spread(least: f32, greatest: f32) -> impl Strategy<Value = f32> {
     let between = (0.0..9f32).prop_map(move |decades| least + (greatest - least) * 0.1f32.powf(decades));
     prop_oneof![Just(least), Just(greatest), between.prop_map(move |value| value.clamp(least, greatest))]
 }
@@ -19,7 +23,7 @@ fn ramp() -> impl Strategy<Value = Vec<RampStop>> {
     })
 }
 
-fn with<T: Default>(change: impl FnOnce(&mut T)) -> T {
+pub fn with<T: Default>(change: impl FnOnce(&mut T)) -> T {
     let mut settings = T::default();
     change(&mut settings);
     settings
@@ -82,12 +86,14 @@ prop_compose! {
         layers in vec(layer(), 0..=CloudLayer::MAX),
         clouds in vec(cloud(), 0..=Cloud::MAX),
         volumes in vec(volume(), 0..=Volume::MAX),
+        wet in (waters(), vec(wake(), 0..=Wake::MAX), vec(splash(), 0..=Splash::MAX)),
     ) -> Environment {
         with(|all: &mut Environment| {
             (all.sky.enabled, all.sun.azimuth, all.sun.irradiance) = (has_sky, azimuth, [light, 0.5 * light, 0.0]);
             all.moon = moon.map(|given| with(|moon: &mut Moon| (moon.brightness, moon.phase_angle) = given));
             all.stars = stars.map(|brightness| with(|stars: &mut Stars| stars.brightness = brightness));
             (all.fog, all.haze, all.cloud_layers, all.clouds, all.volumes) = (fog, haze, layers, clouds, volumes);
+            (all.waters, all.wakes, all.splashes) = wet;
         })
     }
 }
@@ -113,6 +119,8 @@ fn amounts(all: &Environment) -> Vec<f32> {
         coverage(CloudKind::Cirrus, 0),
         all.clouds.iter().map(|cloud| cloud.extinction).sum(),
         all.volumes.iter().map(|volume| volume.extinction).sum(),
+        all.wakes.iter().map(|wake| wake.strength).sum(),
+        all.splashes.iter().map(|splash| splash.speed).sum(),
     ]
 }
 

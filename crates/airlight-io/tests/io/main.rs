@@ -12,6 +12,8 @@ mod plates;
 mod scenes;
 mod terrain;
 mod vdb_writer;
+mod water;
+mod water_blends;
 
 use proptest::test_runner::{Config, RngSeed};
 

@@ -76,7 +76,7 @@ const EXCLUSION: &[Control] = &[
         "removes",
         "",
         Kind::Literal,
-        "Any of \"fog\", \"clouds\", \"volumes\" and \"particles\", and names of volumes.",
+        "Any of \"fog\", \"clouds\", \"volumes\", \"particles\" and \"water\", and names of volumes.",
     ),
     control("name", "", Kind::Text, "For overrides."),
 ];

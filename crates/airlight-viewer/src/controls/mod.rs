@@ -10,15 +10,19 @@ mod picture;
 mod scenery;
 #[cfg(test)]
 pub mod tests;
+mod water;
 
 use crate::{document::Document, key};
 use toml::Value;
+
+pub use water::barred_by;
 
 /// The tabs of the settings panel.
 pub const GROUPS: &[(&str, &[Table])] = &[
     ("Light", lights::TABLES),
     ("Air", air::TABLES),
     ("Clouds", clouds::TABLES),
+    ("Water", water::TABLES),
     ("Local", local::TABLES),
     ("Scenery", scenery::TABLES),
     ("Picture", picture::TABLES),
@@ -63,6 +67,8 @@ pub struct Table {
     pub form: Form,
     pub controls: &'static [Control],
     pub tables: &'static [Table],
+    /// For a list that cannot have just one entry, the fewest that it starts with, in place of its starter.
+    pub beginning: Option<&'static str>,
 }
 
 #[derive(Clone, Copy)]
@@ -90,6 +96,12 @@ pub enum Kind {
     Whole(Span),
     /// With a name for each component. A logarithmic one also has a slider that scales them all.
     Vector(&'static [&'static str], Span),
+    /// A list of vectors, which is empty or has at least as many as the control starts with.
+    Points {
+        names: &'static [&'static str],
+        span: Span,
+        most: usize,
+    },
     /// Along x, y and z, of any length but 0.
     Direction,
     /// Linear red, green and blue.
@@ -131,13 +143,14 @@ impl Kind {
     pub fn span(self) -> Option<Span> {
         match self {
             Self::Number(span) | Self::Whole(span) | Self::Vector(_, span) | Self::Color(span) => Some(span),
+            Self::Points { span, .. } => Some(span),
             _ => None,
         }
     }
 }
 
 const fn table(name: &'static str, title: &'static str, controls: &'static [Control]) -> Table {
-    Table { name, title, form: Form::Always, controls, tables: &[] }
+    Table { name, title, form: Form::Always, controls, tables: &[], beginning: None }
 }
 
 impl Table {
@@ -147,6 +160,14 @@ impl Table {
 
     const fn list(self, most: usize, starter: &'static str) -> Self {
         Self { form: Form::List { most, starter }, ..self }
+    }
+
+    const fn beginning(self, entries: &'static str) -> Self {
+        Self { beginning: Some(entries), ..self }
+    }
+
+    pub fn first_entries(&self) -> Option<Vec<Value>> {
+        self.beginning?.parse::<Value>().ok()?.try_into().ok()
     }
 
     const fn with(self, tables: &'static [Table]) -> Self {

@@ -49,6 +49,7 @@ const QUALITY: &[Control] = &[
     words("clouds", LEVELS, "For drawing clouds and volumes."),
     words("cloud_shadows", LEVELS, "For the shadows of layers."),
     words("shafts", LEVELS, "For shadows in air and fog."),
+    words("water", LEVELS, "For water. At low, waves only tilt the light, and surf is painted on the ground."),
     control("cloud_pixel", "px", Kind::Whole(Span::new(1.0, 8.0)), "The width of a cloud pixel.").starting("2"),
     flag("flight", "Marches every cloud pixel on every frame, for fast flight."),
     number(

@@ -22,12 +22,13 @@ const SHADOW_ONLY: Control = flag("shadow_only", "Casts its shadows, on surfaces
 const LIGHT_SHADOWS: Control = flag("light_shadows", "Whether its point and spot lights cast shadows.");
 
 const TERRAIN: &[Control] = &[
-    control("seed", "", SEED, "Chooses the procedural mountains."),
+    words("landform", &["mountains", "coast"], "A coast is an island, with a sandy bay at the origin."),
+    control("seed", "", SEED, "Chooses the procedural terrain."),
     number("size", "m", Span::new(1e3, 1e6).log(5e3, 2e5), "Along each side of procedural terrain."),
     number("height", "m", Span::new(0.0, 2e4).slider(0.0, 6000.0), "From its lowest valley to its highest peak."),
     number("snow_line", "m", LINE, "Snow lies above it. By default it follows the terrain.").starting("1400.0"),
     number("tree_line", "m", LINE, "Forest grows below it. By default it follows the terrain.").starting("900.0"),
-    control("path", "", Kind::Path, "A GeoTIFF, an SRTM tile or a grey PNG, in place of the procedural mountains."),
+    control("path", "", Kind::Path, "A GeoTIFF, an SRTM tile or a grey PNG, in place of the procedural terrain."),
     control(
         "spacing",
         "m",
@@ -36,6 +37,12 @@ const TERRAIN: &[Control] = &[
     )
     .starting("[30.0, 30.0]"),
     number("vertical_scale", "×", Span::new(1e-6, 1e6).log(0.01, 100.0), "Multiplies the file's heights."),
+    number(
+        "erosion",
+        "h",
+        Span::new(0.0, 1e4).log(0.1, 500.0),
+        "For which waves have moved the sand of a water's bed.",
+    ),
 ];
 
 const MODEL: &[Control] = &[

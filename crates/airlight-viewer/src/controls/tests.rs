@@ -36,7 +36,9 @@ fn tables() -> Vec<(String, &'static Table, String)> {
         if let Form::List { .. } = table.form {
             key += ".0";
         }
-        if let Form::Optional { starter } | Form::List { starter, .. } = table.form {
+        if let Some(entries) = table.first_entries() {
+            document.set(key::split(&key).0, &entries.into());
+        } else if let Form::Optional { starter } | Form::List { starter, .. } = table.form {
             document.set(&key, &starter.parse().unwrap());
         }
         table.tables.iter().for_each(|table| within(&key, document.text(), table, all));
@@ -110,6 +112,7 @@ fn every_range_is_the_one_that_validation_enforces() {
             let value = match control.kind {
                 Kind::Whole(_) => (number as i64).into(),
                 Kind::Vector(names, _) => vec![number; names.len()].into(),
+                Kind::Points { names, .. } => vec![vec![number; names.len()]; 3].into(),
                 Kind::Color(_) => vec![number; 3].into(),
                 _ => number.into(),
             };
@@ -153,6 +156,31 @@ fn every_list_stops_at_its_limit() {
         entry.extend((table.name == "emitter").then(|| ("count".into(), 1.into())));
         let with = |count| scene_with(&text, key::split(&key).0, vec![entry.clone(); count].into());
         assert!(with(most).is_ok() && with(most + 1).is_err(), "`{key}`");
+    }
+}
+
+#[test]
+fn every_list_of_points_starts_valid_and_stops_at_its_limit() {
+    each_control(|key, control, text| {
+        let Kind::Points { most, .. } = control.kind else { return };
+        let start = control.start_value().unwrap();
+        let with = |count| scene_with(text, key, vec![start[0].clone(); count].into());
+        assert!(scene_with(text, key, start.clone()).is_ok(), "`{key}`");
+        assert!(with(0).is_ok() && with(most).is_ok() && with(most + 1).is_err(), "`{key}`");
+    });
+}
+
+#[test]
+fn what_a_water_cannot_have_is_barred() {
+    let parts = [("course", "[{}, {}]"), ("outline", "[[0, 0], [1, 0], [0, 1]]"), ("swell", "{}"), ("bed", "{}")];
+    for ((given, value), (wanted, addition)) in parts.into_iter().flat_map(|given| parts.map(|wanted| (given, wanted)))
+    {
+        let text = format!("water = [{{ {given} = {value} }}, {{}}]");
+        let document = Document::parse("", text.as_bytes()).unwrap();
+        for key in [0, 1].map(|index| format!("water.{index}.{wanted}")) {
+            let is_refused = scene_with(&text, &key, addition.parse().unwrap()).is_err();
+            assert_eq!(barred_by(&document, &key).is_some(), is_refused, "`{key}` in {text}");
+        }
     }
 }
 

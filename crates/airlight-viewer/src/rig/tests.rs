@@ -42,3 +42,11 @@ fn flight_goes_where_the_camera_looks() {
     let east_and_south = DVec3::new(2.0, 0.0, 1.0) * pose.speed_m_per_s;
     assert!(pose.position_m.distance(100.0 * DVec3::Y + east_and_south) < 1e-6);
 }
+
+#[test]
+fn flight_goes_under_water() {
+    let moment = moment("water = [{}]");
+    let mut pose = Pose::of(&moment);
+    pose.follow(&Gesture { travel_s: DVec3::NEG_Y, ..Default::default() }, Mode::Fly, &moment);
+    assert!(pose.position_m.y < -1.0);
+}

@@ -3,7 +3,7 @@
 use crate::{document::Document, key};
 use std::path::Path;
 
-/// A preset replaces these. Placed clouds, volumes, lights and emitters are the user's own, and stay.
+/// A preset replaces these. Placed clouds, volumes, lights, emitters and water are the user's own, and stay.
 const WEATHER: [&str; 12] = [
     "blend",
     "place",

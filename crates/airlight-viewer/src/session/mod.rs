@@ -103,10 +103,11 @@ impl Session {
     pub fn has_motion(&self) -> bool {
         let (scene, text) = (&self.simulation.snapshot().to.scene, self.document.text().as_bytes());
         let mut models = scene.models.iter().filter_map(|settings| settings.model.get());
-        let Environment { cloud_layers, clouds, volumes, lights, emitters, precipitation, lightning, .. } =
+        let Environment { cloud_layers, clouds, volumes, lights, emitters, precipitation, lightning, waters, .. } =
             &scene.environment;
         !(cloud_layers.is_empty() && clouds.is_empty() && emitters.is_empty() && lightning.is_empty())
             || precipitation.is_some()
+            || !waters.is_empty()
             || volumes.iter().any(|volume| volume.noise > 0.0 && volume.wind != [0.0; 3])
             || lights.iter().any(|light| light.shader.is_some())
             || models.any(|model| !model.animations.is_empty())

@@ -1,6 +1,9 @@
 //! The widget for each kind of value. Each gives the new value if the user has changed it.
 
-use super::theme::{self, ROW_HEIGHT};
+use super::{
+    points,
+    theme::{self, ROW_HEIGHT},
+};
 use crate::{
     controls::{Control, Kind, RGB, Span, XYZ},
     host::Preset,
@@ -31,6 +34,15 @@ pub fn show(
             in_proportion(ui, &field(span), names, components(value, names.len())).map(Value::from)
         }
         Kind::Vector(names, span) => field(span).each(ui, names, components(value, names.len())).map(Value::from),
+        Kind::Points { names, span, most } => {
+            let list = |value: Option<&Value>| -> Vec<_> {
+                let points = value.and_then(Value::as_array).into_iter().flatten().take(most);
+                points.map(|point| components(Some(point), names.len())).collect()
+            };
+            let (given, start) = (list(value.filter(|_| !is_automatic)), list(control.start_value().as_ref()));
+            let field = Number { is_automatic: false, ..field(span) };
+            points::show(ui, given, start, most, |ui, point| field.each(ui, names, point)).map(Value::from)
+        }
         Kind::Direction => {
             let parts = field(Span::new(-1.0, 1.0)).each(ui, XYZ, within_one(components(value, 3)));
             parts.map(Value::from)

@@ -3,6 +3,7 @@
 use super::{
     fields,
     pages::Pages,
+    points,
     theme::{self, ROW_HEIGHT},
 };
 use crate::{
@@ -50,17 +51,27 @@ impl Sheet<'_> {
         }
         let can_add = count < most && !self.document.has_keys(&key) && !self.document.is_locked(&key);
         let label = RichText::new(format!("+  Add {}", table.title.to_lowercase())).color(theme::MUTED);
-        if ui.add_enabled(can_add, Button::new(label).frame_when_inactive(false)).clicked() {
-            match starter.parse() {
-                _ if key == "model" => self.wants_model = true,
-                Ok(entry) => self.document.set(&key::join(&key, count), &entry),
-                Err(_) => {}
-            }
+        let bar = controls::barred_by(self.document, &key);
+        let add = ui.add_enabled(can_add && bar.is_none(), Button::new(label).frame_when_inactive(false));
+        if bar.into_iter().fold(add, |add, reason| add.on_disabled_hover_text(reason)).clicked() {
+            self.add(&key, table, starter);
             self.pages.turn_to(&key, count);
         }
         if parent.is_empty() {
             ui.separator();
         }
+    }
+
+    fn add(&mut self, list: &str, table: &Table, starter: &str) {
+        let entries = self.document.get(list).and_then(Value::as_array).map_or(&[][..], Vec::as_slice);
+        let (next, starter) = (key::join(list, entries.len()), starter.parse().ok());
+        let entry = match table.first_entries() {
+            _ if list == "model" => return self.wants_model = true,
+            Some(first) if entries.is_empty() => return self.document.set(list, &first.into()),
+            Some(_) => points::next_entry(entries).or(starter),
+            None => starter,
+        };
+        entry.into_iter().for_each(|entry| self.document.set(&next, &entry));
     }
 
     pub fn finds_within(&self, key: &str, table: &Table) -> bool {
@@ -88,7 +99,10 @@ impl Sheet<'_> {
             }
             let text = RichText::new(title).size(if is_top { 14.5 } else { 13.0 });
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                ui.add_enabled_ui(!self.document.is_locked(key), |ui| self.presence(ui, key, table, &mut state));
+                let bar = controls::barred_by(self.document, key);
+                let is_free = !self.document.is_locked(key) && bar.is_none();
+                let presence = ui.add_enabled_ui(is_free, |ui| self.presence(ui, key, table, &mut state));
+                bar.into_iter().fold(presence.response, |presence, reason| presence.on_hover_text(reason));
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                     let text = text.color(if is_on { theme::TEXT } else { theme::MUTED });
                     response |= ui.add(Label::new(text).truncate().sense(Sense::CLICK));
@@ -121,7 +135,9 @@ impl Sheet<'_> {
                     .on_hover_text("Remove")
                     .clicked()
                 {
-                    self.document.unset(key);
+                    let list = key::split(key).0;
+                    let is_needed = table.first_entries().is_some_and(|first| self.document.count(list) <= first.len());
+                    self.document.unset(if is_needed { list } else { key });
                 }
             }
             Form::Optional { starter } => {
@@ -153,6 +169,7 @@ impl Sheet<'_> {
             Some(governor) => Some(format!("It follows from `{governor}`.")),
             None => (is_locked || (is_keyed && value.is_none())).then(|| "Edit its keyframes in the file.".into()),
         };
+        let obstacle = obstacle.or_else(|| controls::barred_by(document, key).map(String::from));
         let (is_automatic, value) = (value.is_none(), value.cloned().or_else(|| control.start_value()));
 
         let row = |ui: &mut Ui| {
@@ -195,6 +212,7 @@ fn label_of(name: &str) -> String {
     match name {
         "g" => "Asymmetry".into(),
         "back_g" => "Back asymmetry".into(),
+        "heights" => "Height map".into(),
         "fov" => "Field of view".into(),
         "ev100" => "Exposure".into(),
         _ => name[..1].to_uppercase() + &name[1..].replace('_', " "),

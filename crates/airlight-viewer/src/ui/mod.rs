@@ -7,6 +7,7 @@ mod form;
 mod icons;
 mod overlays;
 pub mod pages;
+mod points;
 pub mod settings;
 mod theme;
 mod timeline;

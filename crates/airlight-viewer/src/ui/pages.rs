@@ -4,7 +4,6 @@ use super::theme;
 use eframe::egui::{Button, DragValue, RichText, Ui};
 use std::{collections::BTreeMap, ops::Range};
 
-/// No list within an entry is longer.
 const LENGTH: usize = 16;
 
 /// The entry that was last asked for in each list, by the list's key.

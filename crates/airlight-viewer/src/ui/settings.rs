@@ -108,6 +108,7 @@ pub fn written_out(scene: &Scene, pages: &Pages) -> Value {
     environment.precipitation = environment.precipitation.as_ref().map(|fall| fall.explicit(&environment.cloud_layers));
     environment.emitters.iter_mut().for_each(|emitter| *emitter = emitter.explicit());
     environment.cloud_layers.iter_mut().for_each(|layer| *layer = layer.explicit());
+    environment.waters.iter_mut().for_each(|water| *water = water.explicit());
     scene.post.get_or_insert_default();
     if scene.camera.focal_length.is_none() {
         scene.camera.fov.get_or_insert(60.0);
@@ -146,6 +147,8 @@ mod tests {
          cloud_layer = [{ weather_map = {} }]\ncloud = [{ part = [{}] }]\n\
          volume = [{ center = [1e12, -123456.5, 0], appearance = {}, falloff_direction = [0, 90, nan] }]\n\
          light = [{ ramp = [{}], spot.ramp = [{}] }]\nexclusion = [{}]\nemitter = [{}]\nprecipitation = {}\nlightning = [{}]\n\
+         water = [{ swell = {}, bed = {}, outline = [[1e7, -123456.5], [], 4] }, { course = [{}], outline = 1 }]\n\
+         wake = [{ trail = [[1, 2, 3]] }, { trail = { keys = [[0, []]] } }]\nsplash = [{}]\n\
          model = [{ scale = 2 }]\nscatter = [{}]\nblend = {}\nplace = {}",
         "sun = { azimuth = nan, elevation = inf, irradiance = [nan, -inf], disc = 3 }\nfog = 1\ncloud_layer = [1, []]\n\
          sky.rayleigh.scattering = 'blue'\nvolume = { a = 1 }\ncamera.projection = 5",

@@ -23,7 +23,7 @@ settings! {
         heights: Option<HeightMap> = None,
         /// Metres east and north of the origin.
         center: [f64; 2] = [0.0; 2],
-        /// Metres from the first sample to the last, west to east and south to north: 1 to 1e5. Beyond, water is deep.
+        /// Metres from the first sample to the last, west to east and south to north: 1 to 1e6. Beyond, water is deep.
         size: [f64; 2] = [1000.0; 2],
     }
 }
@@ -51,7 +51,7 @@ impl Bed {
     pub(super) fn validate(&self, index: usize) -> Result<(), Error> {
         let key = item_key("water", index);
         all_within(key("bed.center"), &self.center, -1e7..=1e7)?;
-        all_within(key("bed.size"), &self.size, 1.0..=1e5)
+        all_within(key("bed.size"), &self.size, 1.0..=1e6)
     }
 }
 

@@ -119,7 +119,10 @@ impl Water {
 
     pub(super) fn validate_all(waters: &[Self]) -> Result<(), Error> {
         at_most("water", waters.len(), Self::MAX)?;
-        at_most("water with a bed", waters.iter().filter(|water| water.bed.is_some()).count(), 1)?;
+        if let Some((index, _)) = waters.iter().enumerate().filter(|(_, water)| water.bed.is_some()).nth(1) {
+            let key = item_key("water", index)("bed").to_string();
+            return Err(Error::invalid(key, "given", "left out, since only one water may have a bed"));
+        }
         waters.iter().enumerate().try_for_each(|(index, water)| water.validate(index))
     }
 

@@ -8,7 +8,8 @@ use anyhow::{Context, Result};
 use std::time::Instant;
 
 /// Parts of the library's total, and how the names of their passes start.
-const PARTS: [(&str, &[&str]); 2] = [("clouds", &["cloud"]), ("local", &["local", "lamp", "near", "screen"])];
+const PARTS: [(&str, &[&str]); 3] =
+    [("clouds", &["cloud"]), ("water", &["water"]), ("local", &["local", "lamp", "near", "screen"])];
 
 /// Sways the camera and the lights about where the scene has them, so that nothing stays cached between frames.
 pub fn in_motion(mut scene: Scene, time_s: f64, animate_fog: bool) -> Scene {

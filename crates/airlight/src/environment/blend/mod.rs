@@ -5,14 +5,17 @@
 //! items are cross-faded.
 
 mod clouds;
+mod disturbance;
 mod fog;
 mod local;
 mod mix;
+mod outline;
 mod particles;
 mod parts;
 mod sky;
+mod water;
 
-use super::{Cloud, CloudLayer, CloudLook, Environment, Grid, Lightning, Volume};
+use super::{Cloud, CloudLayer, CloudLook, Environment, Grid, Lightning, Splash, Volume, Wake};
 use mix::Mix;
 
 impl Environment {
@@ -24,6 +27,9 @@ impl Environment {
     /// - Layers, clouds, volumes, lights and emitters pair up by `name`, and in order where names are alike or empty. A pair whose
     ///   pattern is the same (kind, size, seed, shapes and grid) morphs. All others fade: layers by coverage, the rest
     ///   by extinction. Where both sides do not fit the limits at once, some leave before others arrive.
+    /// - Waters, wakes and splashes pair up likewise: an ocean with an ocean, a lake with a lake, and a river with one of
+    ///   as many points. A water with no partner drains, and is gone at the end. Waves of another seed, or on another
+    ///   bed, change half way in a lull, and a swell of another period or direction dies down before the next rises.
     /// - Switches have no value in between, and change half way: the discs, exclusions, `sky.multiple_scattering`, `space.up` and
     ///   `space.shape`. Toward a sky that is not `enabled` the air thins and the planet darkens, and is gone at the end.
     ///
@@ -46,8 +52,8 @@ impl Environment {
         let grids = || self.volume_grids().chain(other.volume_grids());
         let grids_overflow = Grid::stack("volume", grids()).is_err() || grids().count() > Volume::MAX_WITH_GRIDS;
         let volumes = mix.list(&self.volumes, &other.volumes, Volume::MAX, grids_overflow);
+        let space = mix.space(&self.space, &other.space);
         Self {
-            space: mix.space(&self.space, &other.space),
             sky: mix.sky(&self.sky, &other.sky),
             sun: mix.sun(&self.sun, &other.sun),
             moon: mix.moon(self, other),
@@ -62,9 +68,10 @@ impl Environment {
             emitters: mix.emitters(&self.emitters, &other.emitters),
             precipitation: mix.precipitation(self, other),
             lightning: mix.list(&self.lightning, &other.lightning, Lightning::MAX, false),
-            waters: mix.nearer(&self.waters, &other.waters).clone(),
-            wakes: mix.nearer(&self.wakes, &other.wakes).clone(),
-            splashes: mix.nearer(&self.splashes, &other.splashes).clone(),
+            waters: mix.waters(&self.waters, &other.waters, &space),
+            space,
+            wakes: mix.list(&self.wakes, &other.wakes, Wake::MAX, false),
+            splashes: mix.list(&self.splashes, &other.splashes, Splash::MAX, false),
             cloud_look: CloudLook {
                 powder: mix.linear(self.cloud_look.powder, other.cloud_look.powder),
                 octaves: mix.linear(self.cloud_look.octaves, other.cloud_look.octaves),

@@ -36,6 +36,11 @@ impl Mix {
         self.list(from.as_slice(), to.as_slice(), 1, false).pop()
     }
 
+    /// One is gone by half way, and only then does the other come.
+    pub fn in_turn<T: Part>(self, from: &Option<T>, to: &Option<T>) -> Option<T> {
+        from.as_ref().and_then(|part| self.leaving(part, true)).or_else(|| self.arriving(to.as_ref()?, true))
+    }
+
     pub fn list<T: Part>(self, from: &[T], to: &[T], limit: usize, take_turns: bool) -> Vec<T> {
         let mut families: HashMap<_, VecDeque<usize>> = HashMap::new();
         (0..).zip(to).for_each(|(index, part)| families.entry(part.family()).or_default().push_back(index));
