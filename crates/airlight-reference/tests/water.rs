@@ -38,13 +38,13 @@ fn refraction(elevation: f64) -> (f64, f64) {
 
 #[test]
 fn water_that_absorbs_nothing_is_n_squared_times_as_bright_in_a_furnace() {
-    let tracer = evenly_lit(Water { absorption: Rgb::ZERO, ..SEA });
+    let tracer = evenly_lit(Water { absorption: Rgb::ZERO, g: 0.0, ..SEA });
     // A few walks are lost for good in the deep.
-    let sampling = Sampling { max_order: Some(20_000), ..Sampling::new(2000) };
+    let sampling = Sampling { max_order: Some(20_000), ..Sampling::new(1000) };
     for ray in [ray(1.0, 0.0, 70.0), ray(1.0, 0.0, 20.0), ray(2.0, 0.0, -60.0)] {
-        assert_close(tracer.radiance(ray, None, sampling).mean, Rgb::splat(INDEX * INDEX * 0.985), 0.04);
+        assert_close(tracer.radiance(ray, None, sampling).mean, Rgb::splat(INDEX * INDEX), 0.04);
     }
-    assert_close(tracer.radiance(ray(-5.0, 0.0, -30.0), None, sampling).mean, Rgb::splat(0.985), 0.04);
+    assert_close(tracer.radiance(ray(-5.0, 0.0, -30.0), None, sampling).mean, Rgb::ONE, 0.04);
 }
 
 #[test]

@@ -30,4 +30,5 @@ mod shafts;
 mod transparents;
 mod views;
 mod volumes;
+mod water;
 mod work;

@@ -5,6 +5,7 @@ mod surf;
 #[cfg(test)]
 mod tests;
 
+use super::body::Body;
 use crate::{Bed, Environment, HeightMap, Water};
 use field::{Field, resampled};
 use glam::DVec2;
@@ -13,7 +14,6 @@ use surf::{Surf, Waves};
 const MAX_SIDE: usize = 512;
 const STEPS: u32 = 24;
 const MAX_HOURS: f64 = 500.0;
-const GRAVITY: f64 = 9.81;
 
 impl Water {
     /// The heights of its bed after `hours` of its swell and wind waves, as if all of it were sand. Heaps and scarps in
@@ -28,14 +28,21 @@ impl Water {
     pub fn eroded_bed(&self, hours: f64) -> Option<HeightMap> {
         let bed = self.bed.as_ref()?;
         let map = bed.heights.as_ref()?;
-        Environment { waters: vec![self.clone()], ..Environment::default() }.validate().ok()?;
+        let mut environment = Environment { waters: vec![self.clone()], ..Environment::default() };
+        environment.validate().ok()?;
+        if hours.is_nan() || hours <= 0.0 {
+            return Some(map.clone());
+        }
+        // With no planet the mean surface is flat.
+        environment.sky.enabled = false;
+        let body = Body::all(&environment, &[]).pop()?;
 
         let size = map.size().map(|side| side.min(MAX_SIDE));
         let heights = resampled(map.size(), |cell| f64::from(map.heights()[cell]) - self.level, size).collect();
         let spacing_m = [0, 1].map(|axis| bed.size[axis] / (size[axis] - 1) as f64);
         let original = Field { size, spacing_m, heights };
-        let waves = self.waves_over(bed, &original);
-        if hours.is_nan() || hours <= 0.0 || waves.iter().all(|waves| waves.height_m == 0.0) {
+        let waves = waves_over(&body, bed, &original);
+        if waves.iter().all(|waves| waves.height_m == 0.0) {
             return Some(map.clone());
         }
         let mut surf = Surf::new(&original, &waves);
@@ -45,35 +52,25 @@ impl Water {
         }
         HeightMap::new(map.size(), &follow(map, self.level, &original, &surf)).ok()
     }
-
-    fn waves_over(&self, bed: &Bed, field: &Field) -> Vec<Waves> {
-        // JONSWAP's growth with fetch (Hasselmann et al. 1973), up to a fully developed sea.
-        let speed = f64::from(self.wind_speed);
-        let reach_m = f64::from(self.fetch_m()).min(17_000.0 * speed * speed / GRAVITY);
-        let wind = (0.0016 * speed * (reach_m / GRAVITY).sqrt(), 0.286 * (speed * reach_m / GRAVITY.powi(2)).cbrt());
-        let swell = self.swell.as_ref().map_or((0.0, 0.0), |swell| (swell.height.into(), swell.period.into()));
-        // Stockdon et al. (2006), for a gentle beach.
-        let run_up_m = |(height_m, period_s): (f64, f64)| 0.075 * period_s * height_m.sqrt();
-        let open = Waves { height_m: wind.0.hypot(swell.0), run_up_m: run_up_m(wind).hypot(run_up_m(swell)) };
-
-        let north_west_m = DVec2::from(bed.center) + DVec2::from(bed.size) * DVec2::new(-0.5, 0.5);
-        let at_cell = |cell: usize| {
-            let place = DVec2::new((cell % field.size[0]) as f64, -((cell / field.size[0]) as f64));
-            let is_wet =
-                self.outline.is_empty() || encloses(&self.outline, north_west_m + place * DVec2::from(field.spacing_m));
-            if is_wet { open } else { Waves { height_m: 0.0, run_up_m: 0.0 } }
-        };
-        (0..field.heights.len()).map(at_cell).collect()
-    }
 }
 
-fn encloses(outline: &[[f64; 2]], point: DVec2) -> bool {
-    let edges = outline.iter().zip(outline.iter().cycle().skip(1));
-    let crosses = |(from, to): &(&[f64; 2], &[f64; 2])| {
-        let [from, to] = [from, to].map(|corner| DVec2::from(**corner) - point);
-        (from.y > 0.0) != (to.y > 0.0) && from.perp_dot(to) * (to.y - from.y) > 0.0
+/// The waves that are drawn, less what the land shelters each cell from.
+fn waves_over(body: &Body, bed: &Bed, field: &Field) -> Vec<Waves> {
+    let wind = (4.0 * body.sea.rms_height_m(usize::MAX), body.sea.peak_period_s);
+    let swell = body.settings.swell.as_ref().map_or((0.0, 0.0), |swell| (swell.height.into(), swell.period.into()));
+    // Stockdon et al. (2006), for a gentle beach.
+    let run_up_m = |(height_m, period_s): (f64, f64)| 0.075 * period_s * height_m.sqrt();
+    let (height_m, run_up_m) = (wind.0.hypot(swell.0), run_up_m(wind).hypot(run_up_m(swell)));
+
+    let north_west_m = DVec2::from(bed.center) + DVec2::from(bed.size) * DVec2::new(-0.5, 0.5);
+    let at_cell = |cell: usize| {
+        let place = DVec2::new((cell % field.size[0]) as f64, -((cell / field.size[0]) as f64));
+        let place_m = north_west_m + place * DVec2::from(field.spacing_m);
+        let shore = body.shore.as_ref().filter(|_| body.footing(body.axes * place_m.extend(0.0)).is_some());
+        let gain = shore.map_or(0.0, |shore| f64::from(shore.at(place_m).z).min(1.0));
+        Waves { height_m: height_m * gain, run_up_m: run_up_m * gain.sqrt() }
     };
-    edges.filter(crosses).count() % 2 == 1
+    (0..field.heights.len()).map(at_cell).collect()
 }
 
 /// The map's heights with the surf's changes. Detail too fine for the surf's grid fades where that was stirred.

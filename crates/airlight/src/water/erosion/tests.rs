@@ -76,6 +76,17 @@ fn a_coast_wears_alike_whichever_way_it_faces() {
 }
 
 #[test]
+fn an_island_wears_most_on_its_weather_side() {
+    let mut water = shore([81, 81], |east, north| (3.0 - 0.2 * east.hypot(5.0 * north)).max(-8.0));
+    water.bed.as_mut().unwrap().size = [200.0; 2];
+    let eroded = water.eroded_bed(1.0).unwrap();
+    let changes =
+        || middle_row(&eroded).iter().zip(middle_row(map(&water))).map(|(after, before)| (after - before).abs());
+    let [west_m, east_m]: [f32; 2] = [changes().take(40).sum(), changes().skip(41).sum()];
+    assert!(west_m > 1.2 * east_m && east_m > 0.0, "{west_m}, {east_m}");
+}
+
+#[test]
 fn nothing_moves_without_waves_or_time_or_out_of_their_reach() {
     let rough = |east: f64, north: f64| 2.0 * (east.sin() + north.cos());
     let water = shore([101, 21], rough);

@@ -2,14 +2,14 @@
 
 use airlight::{Environment, VolumeShape};
 use airlight_reference::{
-    Aerosol, Fog, Ozone, Phase, Planet, Rayleigh, Rgb, Scene, Shape, Sun, Tracer, Volume, direction,
+    Aerosol, Fog, Ozone, Phase, Planet, Rayleigh, Rgb, Scene, Shape, Sun, Tracer, Volume, Water, direction,
 };
 
 pub fn tracer(environment: &Environment) -> Tracer {
     Tracer::new(scene(environment)).unwrap()
 }
 
-/// Takes the sun, air, fog and uniform volumes of a Y-up, round world in metres.
+/// Takes the sun, air, fog, uniform volumes and first water of a Y-up, round world in metres.
 pub fn scene(environment: &Environment) -> Scene {
     let rgb = |color: [f32; 3]| Rgb::from(color.map(f64::from));
     let Environment { sun, sky, .. } = environment;
@@ -39,7 +39,13 @@ pub fn scene(environment: &Environment) -> Scene {
     });
     let sun = Sun { direction: direction(sun.azimuth.into(), sun.elevation.into()), irradiance: rgb(sun.irradiance) };
     let volumes = environment.volumes.iter().filter(|volume| volume.grid.is_none()).map(traced_volume).collect();
-    Scene { sun, planet: sky.enabled.then_some(planet), fog, volumes, ..Scene::vacuum() }
+    let water = environment.waters.first().map(airlight::Water::explicit).map(|water| Water {
+        level: water.level,
+        absorption: rgb(water.absorption.unwrap()),
+        scattering: rgb(water.scattering.unwrap()),
+        g: water.g.unwrap().into(),
+    });
+    Scene { sun, planet: sky.enabled.then_some(planet), fog, volumes, water, ..Scene::vacuum() }
 }
 
 /// Without its grid, pitch and roll.

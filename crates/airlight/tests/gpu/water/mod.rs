@@ -1,0 +1,3 @@
+//! Oceans, lakes and rivers.
+
+mod radiance;
