@@ -5,7 +5,7 @@ use super::shore::{self, Shore, train::Train};
 use super::waves::spectrum::{Cascade, SHAPING_RANKS, Sea, SeaState};
 use super::{flat_axes, heading_from};
 use crate::{Environment, Water};
-use glam::{DMat3, DVec2, DVec3, Vec3Swizzles};
+use glam::{DMat3, DVec2, DVec3, Vec3Swizzles, Vec4};
 use std::sync::Arc;
 
 /// The wind that would ruffle still water as much as a flow of one metre a second does.
@@ -144,6 +144,11 @@ impl Body {
             speed: ribbon.speed,
             ..still
         })
+    }
+
+    /// Depth, delay, gain and least depth, as in [`Shore::texels`].
+    pub fn shore_at(&self, place_m: DVec2) -> Vec4 {
+        self.shore.as_ref().map_or(shore::DEEP, |shore| shore.at(place_m))
     }
 
     /// How far the flow has carried the waves.

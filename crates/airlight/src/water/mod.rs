@@ -169,10 +169,10 @@ impl Seas {
         let by_distance = || (0..self.bodies.len()).min_by_key(|&index| seen.distance_m(index).to_bits()).unwrap_or(0);
         let index = found.map_or_else(by_distance, |(index, _)| index);
         let own = &seen.waters[index];
-        let port_m = if eye.projection == PERSPECTIVE { eye.near_m().clamp(0.1, 1.0) } else { 0.1 };
+        let port_m = if eye.projection == PERSPECTIVE { (1.5 * eye.near_m()).clamp(0.12, 1.0) } else { 0.1 };
         let eye_height_m = found.map_or(own.height_m, |(_, footing)| footing.height_m as f32);
         let immersion = match found {
-            Some(_) if eye_height_m.abs() <= own.reach_m + 1.5 * port_m && eye.projection != ORTHOGRAPHIC => AWASH,
+            Some(_) if eye_height_m.abs() <= own.reach_m + port_m && eye.projection != ORTHOGRAPHIC => AWASH,
             Some(_) if eye_height_m < 0.0 => SUNK,
             _ => DRY,
         };

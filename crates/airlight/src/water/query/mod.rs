@@ -4,7 +4,7 @@ mod tile;
 
 use super::body::{Body, Footing};
 use super::disturbance::Disturbances;
-use super::shore::{DEEP, speed_share};
+use super::shore::{speed_share, train::Surf};
 use super::waves::spectrum::{SHAPING_RANKS, clock};
 use super::{GRAVITY, smoothstep};
 use crate::environment::range::{COORDINATE, within};
@@ -102,15 +102,15 @@ impl WaterSurface {
         let cascades = || body.sea.cascades.iter().filter(|cascade| cascade.rank < SHAPING_RANKS);
         let tile = |cascade| Tile::new(cascade, body.settings.choppiness, clock(self.time_s));
         let tiles = self.tiles[water].get_or_init(|| cascades().map(tile).collect());
-        let shore = body.shore.as_ref().map_or(DEEP, |shore| shore.at(footing.place_m));
-        let (mut height_m, mut velocity) = self.surf(body, footing.place_m);
+        let shore = body.shore_at(footing.place_m);
+        let surf = body.train.at(footing.place_m, self.time_s, shore);
+        let (mut height_m, mut velocity) = (surf.height_m, self.surf_velocity(body, footing.place_m, surf));
         let mut place_m = footing.place_m - body.carried_m(self.time_s);
         for (cascade, tile) in cascades().zip(tiles) {
             let [least_share, calming] = body.calming(cascade);
             let calmed = least_share + (1.0 - least_share) * (f64::from(shore.x) * calming).clamp(0.0, 1.0);
-            let sheltered = if cascade.rank > 1 { 1.0 } else { f64::from(shore.z).min(1.0) };
-            let share =
-                footing.gain * calmed * sheltered * (1.0 - smoothstep(0.5, 2.0, length_m / cascade.wavelength_m()));
+            let share = if cascade.rank > 1 { calmed + surf.churn } else { calmed * f64::from(shore.z).min(1.0) };
+            let share = share * footing.gain * (1.0 - smoothstep(0.5, 2.0, length_m / cascade.wavelength_m()));
             if share > 0.0 {
                 let parcel = tile.at(place_m);
                 height_m += f64::from(parcel.shape_m.x) * share;
@@ -121,25 +121,19 @@ impl WaterSurface {
         (height_m + self.disturbances.height_m(water, body.chart_m(point_m), length_m), velocity)
     }
 
-    fn surf(&self, body: &Body, place_m: DVec2) -> (f64, DVec3) {
+    fn surf_velocity(&self, body: &Body, place_m: DVec2, surf: Surf) -> DVec3 {
         const MOMENT_S: f64 = 0.02;
-        let train = &body.train;
-        if train.swell_m + train.wind_m == 0.0 {
-            return (0.0, DVec3::ZERO);
-        }
-        let shore_at = |place_m| body.shore.as_ref().map_or(DEEP, |shore| shore.at(place_m));
-        let shore = shore_at(place_m);
-        let [(before_m, _), (height_m, breaking), (after_m, _)] =
-            [-MOMENT_S, 0.0, MOMENT_S].map(|later_s| train.at(place_m, self.time_s + later_s, shore));
+        let (train, shore) = (&body.train, body.shore_at(place_m));
+        let [before_m, after_m] =
+            [-MOMENT_S, MOMENT_S].map(|later_s| train.at(place_m, self.time_s + later_s, shore).height_m);
         let deep_speed = GRAVITY * train.period_s / TAU;
-        let delay = DVec2::from(
-            DVec2::AXES.map(|axis| f64::from(shore_at(place_m + axis).y - shore_at(place_m - axis).y) / 2.0),
-        );
-        let heading = (train.heading / deep_speed + delay).normalize_or(train.heading);
+        let delay =
+            DVec2::AXES.map(|axis| f64::from(body.shore_at(place_m + axis).y - body.shore_at(place_m - axis).y) / 2.0);
+        let heading = (train.heading / deep_speed + DVec2::from(delay)).normalize_or(train.heading);
         // Linear theory has water move at g / c of its height. A breaking crest carries what floats on it faster.
         let speed = deep_speed * speed_share(train.period_s, shore.x.into());
-        let forward = (GRAVITY / speed * (height_m + breaking * height_m.max(0.0))).clamp(-speed, speed);
-        let level = heading * forward;
-        (height_m, DVec3::new((after_m - before_m) / (2.0 * MOMENT_S), level.x, level.y))
+        let forward = GRAVITY / speed * (surf.height_m + surf.breaking * surf.height_m.max(0.0));
+        let level = heading * forward.clamp(-speed, speed);
+        DVec3::new((after_m - before_m) / (2.0 * MOMENT_S), level.x, level.y)
     }
 }

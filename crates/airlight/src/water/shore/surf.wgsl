@@ -21,6 +21,8 @@ struct Surf {
     // Both from 0 to 1.
     steepness: f32,
     breaking: f32,
+    // What a breaking crest adds to the share of the short waves, which makes it ragged.
+    churn: f32,
     // How high this crest runs up a beach, and how high the greatest do.
     run_up_m: f32,
     highest_run_up_m: f32,
@@ -66,5 +68,6 @@ fn surf_at(water: u32, place_m: vec2f, shore: Shore) -> Surf {
     let thinning = 0.5 + 0.5 * saturate(0.5 * shore.depth_m / swash_m);
     let height_m = (amplitude_m * profile + 0.3 * swash_m * steepness) * thinning + 0.5 * clamp(-shore.depth_m, 0.0, 2.0 * swash_m);
     let breaking = smoothstep(0.85, 1.15, load) * smoothstep(0.6, 0.95, steepness);
-    return Surf(height_m, amplitude_m * rate * thinning, cycle, amplitude_m, steepness, breaking, 1.2 * swash_m, 0.9 * usual_m * min(shore.gain, 1.0));
+    let churn = breaking * min(9.0 * amplitude_m, 4.0) * thinning * saturate(5.0 * (1.0 - peak) * crowding);
+    return Surf(height_m, amplitude_m * rate * thinning, cycle, amplitude_m, steepness, breaking, churn, 1.2 * swash_m, 0.9 * usual_m * min(shore.gain, 1.0));
 }

@@ -24,6 +24,13 @@ pub struct Train {
     phases: [f64; 4],
 }
 
+#[derive(Debug, Clone, Copy)]
+pub struct Surf {
+    pub height_m: f64,
+    pub breaking: f64,
+    pub churn: f64,
+}
+
 impl Train {
     pub fn new(swell: Option<&Swell>, sea: &Sea, has_bed: bool) -> Self {
         let swell = swell.map(|swell| (swell.period.into(), heading_from(swell.direction), f64::from(swell.height)));
@@ -59,8 +66,7 @@ impl Train {
         })
     }
 
-    /// The height, and how hard the crest is breaking, from 0 to 1.
-    pub fn at(&self, place_m: DVec2, time_s: f64, shore: Vec4) -> (f64, f64) {
+    pub fn at(&self, place_m: DVec2, time_s: f64, shore: Vec4) -> Surf {
         let [depth_m, delay_s, gain, least_depth_m] = shore.as_dvec4().to_array();
         let [phase, sways @ ..] = self.waves(place_m, time_s).map(|wave| wave.z - wave.w * delay_s);
         let sways = sways.map(|phase| (TAU * phase).sin());
@@ -80,6 +86,9 @@ impl Train {
         let thinning = 0.5 + 0.5 * (0.5 * depth_m / swash_m).clamp(0.0, 1.0);
         let height_m =
             (amplitude_m * profile + 0.3 * swash_m * steepness) * thinning + 0.5 * (-depth_m).clamp(0.0, 2.0 * swash_m);
-        (height_m, smoothstep(0.85, 1.15, load) * smoothstep(0.6, 0.95, steepness))
+        let breaking = smoothstep(0.85, 1.15, load) * smoothstep(0.6, 0.95, steepness);
+        let churn =
+            breaking * (9.0 * amplitude_m).min(4.0) * thinning * (5.0 * (1.0 - peak) / (1.0 - peak * cosine)).min(1.0);
+        Surf { height_m, breaking, churn }
     }
 }

@@ -42,7 +42,7 @@ fn pattern_at(water: u32, place_m: vec2f, counts: vec2f, imprint: Imprint) -> ve
     return mix(found, vec4f(0.5), saturate(imprint.size_m * scale.y * 12.0 - 0.5));
 }
 
-fn wind_waves(water: u32, place_m: vec2f, shore: Shore, gain: f32, imprint: Imprint) -> Ruffle {
+fn wind_waves(water: u32, place_m: vec2f, shore: Shore, churn: f32, gain: f32, imprint: Imprint) -> Ruffle {
     let own = &locals.waters[water];
     var sum: Ruffle;
     sum.home_m = place_m;
@@ -55,7 +55,7 @@ fn wind_waves(water: u32, place_m: vec2f, shore: Shore, gain: f32, imprint: Impr
     var squeeze = 1.0;
     for (var at = 0u; at < (*own).cascade_count; at++) {
         let cascade = (*own).cascades[at];
-        let share = gain * cascade_share(cascade, shore);
+        let share = gain * cascade_share(cascade, shore, churn);
         let tilting = share * select(1.0, gust, cascade.rank > 2u);
         let lost = saturate(0.38 * log2(0.4 * imprint.size_m / cascade.texel_m));
         sum.variance += cascade.slope_variance * tilting * tilting * lost;
@@ -86,13 +86,12 @@ fn whitecap_cover(water: u32, gathering: vec2f, imprint: Imprint) -> f32 {
         return spread;
     }
     let age = fract((0.7 - atan2(gathering.y, gathering.x)) / TAU);
-    return spread + smoothstep(-0.5, 0.5, excess) * smoothstep(0.0, 0.06, age) * (1.0 - age) * (0.35 + 0.9 * exp(-7.0 * age));
+    return spread + smoothstep(-0.5, 0.7, excess) * smoothstep(0.0, 0.05, age) * (1.0 - age) * (0.3 + 0.75 * exp(-9.0 * age));
 }
 
 // Adds the swell or the surf, and gives its own slope and how much of a crest it is.
-fn add_surf(water: u32, place_m: vec2f, shore: Shore, imprint: Imprint, sum: ptr<function, Ruffle>) -> vec3f {
+fn add_surf(water: u32, place_m: vec2f, shore: Shore, surf: Surf, imprint: Imprint, sum: ptr<function, Ruffle>) -> vec3f {
     let own = &locals.waters[water];
-    let surf = surf_at(water, place_m, shore);
     var wave = (*own).train[0].xy;
     var slope = vec2f(0.0);
     if (*own).bed.x != 0.0 {
@@ -111,12 +110,12 @@ fn add_surf(water: u32, place_m: vec2f, shore: Shore, imprint: Imprint, sum: ptr
     if surf.breaking > 0.0 {
         let along = pattern_at(water, place_m, vec2f(47.0), imprint);
         // The roller tumbles down the face, ahead of the crest.
-        let toe = 0.012 + 0.09 * surf.breaking * along.z;
+        let toe = surf.breaking * (0.09 * along.z + 0.012 * (*sum).gathering.x + 0.06 * (*sum).height_m) + 0.01;
         let age = fract(surf.cycle + toe);
         let front = smoothstep(0.0, 0.02 + blur, age);
         let breaking = saturate(surf.breaking * (0.4 + 2.4 * along.y) - 0.45 * (1.0 - surf.breaking));
-        let old = 0.27 * (0.4 + 1.2 * along.z);
-        (*sum).cover += breaking * (old + front * (1.0 - age) * (0.3 + 0.85 * exp(-9.0 * max(age - toe, 0.0))));
+        let old = 0.3 * saturate(2.6 * along.z - 0.55);
+        (*sum).cover += min((*own).foam, 1.5) * breaking * (old + front * (1.0 - age) * (0.33 + 0.7 * exp(-8.0 * max(age - toe, 0.0))));
         (*sum).variance += 0.01 * breaking;
     }
     // The water runs in behind each crest, and back.
@@ -130,11 +129,12 @@ fn foam_in(water: u32, home_m: vec2f, cover: f32, imprint: Imprint, streaked: bo
     let stretch = select(vec2f(1.0), vec2f(0.5, 1.5), streaked);
     let broad = pattern_at(water, home_m, 310.0 * stretch, imprint);
     let fine = pattern_at(water, home_m, 1390.0 * stretch, imprint);
-    let lace = 0.5 + 0.85 * (broad.x - 0.5) + 0.5 * (fine.x - 0.5);
-    let softness = 0.1 + 0.4 * saturate(imprint.size_m * 1.2);
-    let excess = lace + 0.9 * cover - 0.95;
-    let foam = smoothstep(-softness, softness + 0.2, excess) * saturate(8.0 * cover) * (0.8 + 0.4 * fine.w);
-    return vec3f(mix(saturate(foam), saturate(cover), saturate(imprint.size_m - 0.5)), (broad.yz + 0.7 * fine.yz - 0.85) * saturate(cover));
+    let excess = 0.85 * (broad.x - 0.5) + 0.6 * (fine.x - 0.5) + 0.85 * (cover - 0.5);
+    let softness = 0.03 + 0.3 * saturate(imprint.size_m);
+    // Its rim is one bubble thick, and lets the water through.
+    let lace = smoothstep(-softness, softness, excess) * saturate(0.2 + 0.35 * cover + 1.6 * excess + 0.35 * (fine.w - 0.5) + imprint.size_m);
+    let foam = (0.9 * lace + 0.1 * smoothstep(-0.25, 0.1, excess)) * saturate(10.0 * cover);
+    return vec3f(mix(saturate(foam), saturate(cover), saturate(imprint.size_m - 0.5)), (broad.yz + 1.4 * fine.yz - 1.2) * saturate(cover * cover));
 }
 
 // `thickness_m` is that of the water over the host's surface.
@@ -162,11 +162,15 @@ fn face_at(water: u32, sight: Sight, distance_m: f32, thickness_m: f32, mask: ve
     let imprint = Imprint(vec2f(-heading.y, heading.x) * width_m, heading * length_m, sqrt(width_m * length_m));
 
     let shore = shore_at(water, place_m);
-    var sum = wind_waves(water, place_m, shore, gain, imprint);
+    var train: Surf;
+    if has_surf(water) {
+        train = surf_at(water, place_m, shore);
+    }
+    var sum = wind_waves(water, place_m, shore, train.churn, gain, imprint);
     sum.cover = whitecap_cover(water, sum.gathering, imprint);
     var surf = vec3f(0.0);
     if has_surf(water) {
-        surf = add_surf(water, place_m, shore, imprint, &sum);
+        surf = add_surf(water, place_m, shore, train, imprint, &sum);
     }
     let ground_m = chart_place_m(water, point_m);
     let rain = rain_dimples(ground_m, imprint.size_m);
@@ -175,8 +179,10 @@ fn face_at(water: u32, sight: Sight, distance_m: f32, thickness_m: f32, mask: ve
         stirred += disturbed_at(mask, ground_m, imprint.size_m);
     }
     // Lively water froths where it laps on something.
-    let lapping = saturate(1.5 * (*own).own_reach_m * gain - 0.15 + rapids) * 0.6 * saturate(1.0 - thickness_m / (0.1 + 0.15 * rapids));
-    var cover = sum.cover + (stirred.z + lapping) * (*own).foam;
+    let lapping = saturate(1.5 * (*own).own_reach_m * gain - 0.15 + rapids) * 0.55 * saturate(1.0 - thickness_m / (0.07 + 0.15 * rapids));
+    // A sheet that drains off a beach leaves its foam behind.
+    let draining = train.breaking * smoothstep(0.15, 0.4, train.cycle) * (1.0 - smoothstep(0.93, 0.98, train.cycle));
+    var cover = sum.cover * mix(1.0, saturate(0.2 + 10.0 * thickness_m), draining) + (stirred.z + lapping * (1.0 - 0.6 * draining)) * (*own).foam;
     if rapids > 0.0 {
         cover += (*own).foam * rapids * saturate(2.2 * pattern_at(water, place_m, vec2f(120.0, 330.0), imprint).y - 0.6 + 0.12 * sum.gathering.x);
     }

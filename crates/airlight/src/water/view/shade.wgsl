@@ -113,10 +113,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let falling = max(-dot(sight.direction, frame.eye.up), 0.02);
     if !passage.under && furthest_m < NEVER && (furthest_m - passage.distance_m) * falling < SOFT_SHORE_M {
         wetness = wetness_at(sight.origin + sight.direction * furthest_m);
-        // A sheet too thin for the march to find, or surf that is only painted on.
         if passage.distance_m == NEVER && wetness.damp > 0.0 {
-            let thickness_m = max(wetness.thickness_m, 0.0);
-            passage = Passage(wetness.water, false, 0.0, furthest_m * select(0.98, 0.99999, SAMPLES == 1u) - min(thickness_m / falling, 0.5 * furthest_m), false);
+            passage = Passage(wetness.water, false, 0.0, furthest_m * select(0.98, 0.99999, SAMPLES == 1u) - min(wetness.thickness_m / falling, 0.5 * furthest_m), false);
         }
     }
     let start_m = select(passage.distance_m, passage.from_m, passage.under);
@@ -136,14 +134,14 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let has_skin = passage.distance_m < NEVER && !passage.open;
     var thickness_m = select((furthest_m - passage.distance_m) * falling, NEVER, passage.under);
     if wetness.damp > 0.0 && SAMPLES > 1u {
-        thickness_m = min(thickness_m, max(wetness.thickness_m, 0.0));
+        thickness_m = min(thickness_m, wetness.thickness_m);
     }
     if has_skin {
         face = face_at(water, sight, passage.distance_m, thickness_m, select(vec2u(0u), hint.mask, water == hint.water));
     }
     // The water fades into the wet ground.
     let presence = smoothstep(0.0, SOFT_SHORE_M, thickness_m);
-    face = Face(face.up, face.bulk, normalize(mix(mix(face.up, face.normal, 0.12), face.normal, presence)), mix(0.004, face.variance, presence), face.foam * saturate(4.0 * presence), face.milk * presence, face.crest * presence);
+    face = Face(face.up, face.bulk, normalize(mix(mix(face.up, face.normal, 0.12), face.normal, presence)), mix(0.004, face.variance, presence), face.foam * saturate(8.0 * presence), face.milk * presence, face.crest * presence);
     let dive = dive_of(passage, sight, lighting, face.up, face.bulk, face.normal);
     let facet = facet_of(face, sight, passage.under);
     var skin = Skin(vec3f(0.0), 1.0);

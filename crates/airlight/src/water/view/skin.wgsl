@@ -1,6 +1,6 @@
 // The light that the surface reflects, lets through and scatters.
 
-const FOAM_ALBEDO = 0.8;
+const FOAM_ALBEDO = 0.88;
 
 // The facets within a pixel as the eye sees them.
 struct Facet {
@@ -53,8 +53,9 @@ fn water_sky(direction: vec3f, variance: f32) -> vec3f {
 fn foam_radiance(face: Face, lighting: Lighting) -> vec3f {
     let toward = frame.lights[frame.shadows.key].direction;
     // Light spreads within foam, and so wraps round it.
-    let lit = saturate(0.75 * dot(face.normal, toward) + 0.25 * dot(face.up, toward) + 0.08);
-    return (lighting.sun * (lighting.unshadowed * lit) + lighting.sky * (0.5 + 0.5 * dot(face.normal, face.up))) * (FOAM_ALBEDO / PI);
+    let level = saturate(dot(face.up, toward));
+    let lit = 0.55 * level + 0.4 * smoothstep(-0.35, 1.2, dot(face.normal, toward)) * saturate(0.3 + 2.0 * level) + 0.12;
+    return (lighting.sun * (lighting.unshadowed * lit) + lighting.sky * (0.7 + 0.3 * dot(face.normal, face.up))) * (FOAM_ALBEDO / PI);
 }
 
 // Not physical: light that comes through a thin crest, or back from the bubbles under foam.
@@ -64,7 +65,7 @@ fn shallow_glow(optics: WaterOptics, face: Face, sight: Sight, lighting: Lightin
     let facing = saturate(0.25 + 3.0 * dot(face.up - face.normal, sight.direction));
     let sun = lighting.sun * lighting.unshadowed;
     let crest = (sun * (0.008 + 0.06 * against * against * against) + lighting.sky * 0.035) * (face.crest * facing);
-    let milk = (sun * saturate(dot(toward, face.up)) + lighting.sky) * (0.09 * face.milk);
+    let milk = (sun * saturate(dot(toward, face.up)) + lighting.sky) * (0.07 * face.milk);
     let tint = exp(-optics.absorption * min(2.0, 2.5 / max(optics.scattering.g, 0.1)));
     return (crest * tint + milk) * tint;
 }

@@ -1,4 +1,4 @@
-// Which side of the water a sight starts on. That is decided a little way out, as if at the port of a housing, so that a
+// Which side of the water a sight starts on. That is decided a little way out, as if at the dome port of a housing, so that a
 // camera can be half under.
 
 // A sight's way through one water.
@@ -14,7 +14,7 @@ struct Passage {
 }
 
 fn port_distance_m(sight: Sight) -> f32 {
-    return max(first_distance_m(sight), select(frame.waters.port_m * min(sight.stretch, 1.5), -NEVER, sight.parallel));
+    return max(first_distance_m(sight), select(frame.waters.port_m, -NEVER, sight.parallel));
 }
 
 // The weights of three nodes at -1, 0 and 1, for the parabola through them.

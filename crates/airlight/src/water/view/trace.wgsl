@@ -90,7 +90,8 @@ fn march_waves(water: u32, sight: Sight, approach: Approach, side: f32, span_m: 
             height_m += disturbed_height_m(hint.mask, chart_place_m(water, sight.origin + sight.direction * at_m), footprint_m);
         }
         let now = vec2f(at_m, side * (approach.heights.x + (approach.heights.y + approach.heights.z * at_m) * at_m - height_m));
-        let closing = select(max((last.y - now.y) / (now.x - last.x), 0.4 * bound), bound, step == 0u || now.x == last.x);
+        let is_first = step == 0u || now.x == last.x;
+        let closing = max(select((last.y - now.y) / (now.x - last.x), abs(approach.heights.y), is_first), 0.4 * bound);
         if abs(now.y) < 0.5 * footprint_m + 5e-4 {
             return Marched(max(at_m + now.y / closing, span_m.x), true);
         }
@@ -107,7 +108,7 @@ fn march_waves(water: u32, sight: Sight, approach: Approach, side: f32, span_m: 
             break;
         } else {
             let late = f32(step) / f32(steps);
-            at_m = clamp(at_m + sign(now.y) * max(abs(now.y) / closing, hurry_m * late * late * late), span_m.x, span_m.y);
+            at_m = clamp(at_m + sign(now.y) * max(abs(now.y) / select(closing, bound, is_first), hurry_m * late * late * late), span_m.x, span_m.y);
         }
         last = now;
     }

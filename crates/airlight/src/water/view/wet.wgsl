@@ -5,7 +5,7 @@ struct Wetness {
     // From 0 to 1.
     damp: f32,
     film: f32,
-    // Of the water that lies on it now, if any.
+    // Of the surf that is painted on it when the surface is flat.
     thickness_m: f32,
 }
 
@@ -34,7 +34,7 @@ fn wetness_at(offset_m: vec3f) -> Wetness {
             let on_bed = 1.0 - smoothstep(0.1, 0.3, abs(footing.height_m + shore.depth_m));
             let dry_m = footing.height_m - surf.height_m;
             let film = (1.0 - smoothstep(0.6, 1.0, footing.height_m / surf.run_up_m)) * exp(-2.0 * max(dry_m, 0.0) / surf.run_up_m);
-            found = Wetness(water, damp, on_bed * damp * (0.2 + 0.8 * film), -dry_m * on_bed);
+            found = Wetness(water, damp, on_bed * damp * (0.2 + 0.8 * film), max(-dry_m, 0.0) * on_bed * f32(frame.waters.steps == 0u));
         }
     }
     if found.damp > 0.0 && is_excluded(frame.local.excluding_water, offset_m) {

@@ -22,23 +22,24 @@ fn blotches(place: vec2f, first_cells: f32, persistence: f32) -> vec3f {
     return sum;
 }
 
-// How far a place is from the middle of the nearest hole, in cells.
-fn from_hole(place: vec2f, cells: f32) -> f32 {
-    var nearest = 2.0;
-    for (var at = 0u; at < 9u; at++) {
-        let cell = floor(place * cells) + vec2f(vec2u(at % 3u, at / 3u)) - 1.0;
+// 0 in the middle of a hole and 1 on the strands between holes, with all values as common as each other.
+fn strands(place: vec2f, cells: f32) -> f32 {
+    var nearest = vec2f(9.0);
+    for (var at = 0u; at < 25u; at++) {
+        let cell = floor(place * cells) + vec2f(vec2u(at % 5u, at / 5u)) - 2.0;
         let draw = cell_draw(cell, cells, 1000u + u32(cells));
-        nearest = min(nearest, distance(cell + draw.xy, place * cells) * (0.85 + 0.5 * draw.z));
+        let apart = distance(cell + draw.xy, place * cells) * (0.75 + 0.6 * draw.z);
+        nearest = vec2f(min(nearest.x, apart), clamp(apart, nearest.x, nearest.y));
     }
-    return nearest;
+    return nearest.x * nearest.x / (nearest.y * nearest.y);
 }
 
 @compute @workgroup_size(16, 16)
 fn main(@builtin(global_invocation_id) id: vec3u) {
     let place = (vec2f(id.xy) + 0.5) / f32(WAVE_SIDE);
     let broad = blotches(place, 4.0, 0.6);
-    let warped = place + 0.035 * blotches(place, 7.0, 0.45).xy;
-    let holes = vec3f(from_hole(warped, 9.0), from_hole(warped, 23.0), from_hole(place, 61.0));
-    let lace = 0.5 + dot(holes - 0.46, vec3f(0.8, 0.5, 0.22)) + 0.2 * broad.z;
+    let warped = place + 0.05 * blotches(place, 6.0, 0.42).xy;
+    let holes = vec3f(strands(warped, 9.0), strands(warped, 22.0), strands(place, 53.0));
+    let lace = 0.5 + dot(holes - 0.5, vec3f(0.5, 0.32, 0.12)) + 0.2 * broad.z;
     store_levels(id.xy, 0u, saturate(vec4f(lace, 0.5 + 0.6 * broad.xy, holes.z)));
 }
