@@ -31,8 +31,6 @@ fn dive_of(passage: Passage, sight: Sight, lighting: Lighting, up: vec3f, bulk: 
         dive.depth_m = max(level_m - mean_height_m(passage.water, start_m), 0.0);
         if passage.distance_m < NEVER {
             dive.depth_m = max(dive.depth_m, -dive.descent * (passage.distance_m - passage.from_m));
-        } else {
-            dive.descent = max(dive.descent, -dive.depth_m / BOTTOMLESS_M);
         }
     } else {
         way = -toward_refracted(-sight.direction, normal);
