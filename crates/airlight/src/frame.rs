@@ -285,7 +285,13 @@ impl ViewState {
         let world = state.current.as_ref().ok_or(Error::OutOfOrder { call: "particles", first: "update" })?;
         let Prepared { frame, position, time_s, is_shadowed, .. } =
             self.current.as_ref().ok_or(Error::OutOfOrder { call: "particles", first: "prepare" })?;
-        let scene = particles::Scene { environment: &world.environment, time_s: *time_s, frame, position: *position };
+        let scene = particles::Scene {
+            environment: &world.environment,
+            disturbances: &state.seas.disturbances,
+            time_s: *time_s,
+            frame,
+            position: *position,
+        };
         self.particles.record(job, &scene, *is_shadowed, &mut self.composite)
     }
 

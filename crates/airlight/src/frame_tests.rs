@@ -36,6 +36,7 @@ fn all_shaders() -> BTreeSet<String> {
     let lights = vec![crate::Light { shader, ..Default::default() }];
     let (volumes, exclusions) = (vec![Default::default()], vec![Default::default()]);
     let local = Environment { volumes, lights, exclusions, waters: vec![Default::default()], ..cloudy.clone() };
+    let local = Environment { splashes: vec![crate::Splash { time: -0.2, ..Default::default() }], ..local };
     let cases = [(&environment, QualityLevel::High), (&local, QualityLevel::High), (&cloudy, QualityLevel::Low)];
     // Only a perspective view draws billboards.
     let lenses = [Mat4::IDENTITY, directx::perspective_infinite_reverse(1.0, 1.0, 0.1)];
@@ -145,6 +146,7 @@ fn every_shader_validates_and_agrees_with_rust_on_layouts() {
         particles::fall::FallShell::layout(),
         particles::fall::Shower::layout(),
         particles::lightning::Segment::layout(),
+        particles::spray::Burst::layout(),
         particles::merge::Band::layout(),
         particles::Quad::layout(),
         detailed::Optics::layout(),
@@ -154,7 +156,7 @@ fn every_shader_validates_and_agrees_with_rust_on_layouts() {
         detailed::bodies::PartUniform::layout(),
         detailed::bodies::ClusterUniform::layout(),
     ];
-    for (name, size, offsets) in layouts {
+    for (name, size, offsets) in layouts.into_iter().chain(water::disturbance::layouts()) {
         let mut types = modules.iter().flat_map(|module| module.types.iter());
         let (_, twin) = types.find(|(_, kind)| kind.name.as_deref() == Some(name)).expect(name);
         let naga::TypeInner::Struct { members, span } = &twin.inner else { panic!("{name} is no struct") };

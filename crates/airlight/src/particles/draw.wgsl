@@ -1,4 +1,4 @@
-// Shapes each particle, and fades it into the host's depth.
+// Shapes each particle, and fades it into the host's depth and the water.
 
 const OUTPUT_TRANSMITTANCE = 1u;
 // Tiles of noise from a puff's centre to its side.
@@ -82,10 +82,12 @@ fn particle_color(in: Fragment, first: u32, count: u32) -> vec4f {
     } else {
         shaded = shade_streak(in, vec2f(pixel) + 0.5);
     }
+    let water = layer_along(sight);
+    let air_m = select(water.distance_m, -NEVER, water.is_sunk);
     var fade = 0.0;
     for (var index = first; index < first + count; index++) {
         let surface = surface_at(sight, pixel, index);
-        let scene_m = select(surface.distance_m, 1e20, surface.background);
+        let scene_m = min(select(surface.distance_m, NEVER, surface.background), air_m);
         fade += airlight_soft_fade(scene_m, shaded.distance_m, near_plane_m(sight), shaded.thickness_m) / f32(count);
     }
     let color = shaded.color * fade;

@@ -1,7 +1,7 @@
-//! Smoke, mist, rain, snow and lightning: things too small or too sharp for any grid.
+//! Smoke, mist, rain, snow, spray and lightning: things too small or too sharp for any grid.
 //!
 //! Every particle is a function of time and seed. The CPU places those of emitters and bolts in double precision and
-//! sorts them, and compute places rain. Compute then lights and fogs each through the functions that hosts get, and
+//! sorts them, and compute places rain and spray. Compute then lights and fogs each through the functions that hosts get, and
 //! one draw blends them all. Blending by tiles in compute, as billboards do, would make every pixel search tens of
 //! thousands of streaks for the few that touch it.
 
@@ -12,10 +12,11 @@ mod order;
 pub mod puffs;
 pub mod random;
 mod scene;
+pub mod spray;
 
 pub use scene::Scene;
 
-use crate::frame::VIEW_FRAME;
+use crate::frame::{FrameUniform, VIEW_FRAME};
 use crate::gpu::{
     Array, Binding, Blend, Buffer, Command, Dimension, Format, HostImage, Owner, Pass, Recording, Role, Source,
     Texture, Uniform, source, uniform,
@@ -81,7 +82,8 @@ uniform! {
 
 impl Environment {
     pub(crate) fn has_particles(&self) -> bool {
-        !self.emitters.is_empty() || self.precipitation.is_some() || !self.lightning.is_empty()
+        let has_spray = !self.waters.is_empty() && self.wakes.len() + self.splashes.len() > 0;
+        has_spray || !self.emitters.is_empty() || self.precipitation.is_some() || !self.lightning.is_empty()
     }
 }
 
@@ -99,8 +101,8 @@ pub struct ParticlesJob {
 #[derive(Debug, Default)]
 pub struct State {
     has_billows: bool,
-    /// How many puffs, segments and quads the buffers hold. They never shrink, so that frames allocate nothing.
-    room: [usize; 3],
+    /// How many puffs, segments, quads and bursts the buffers hold. They never shrink, so that frames allocate nothing.
+    room: [usize; 4],
 }
 
 impl State {
@@ -121,7 +123,8 @@ impl State {
         if cast.slots == 0 {
             return Ok(recording);
         }
-        for (room, count) in self.room.iter_mut().zip([cast.puffs.len(), cast.segments.len(), cast.slots as usize]) {
+        let counts = [cast.puffs.len(), cast.segments.len(), cast.slots as usize, cast.bursts.len()];
+        for (room, count) in self.room.iter_mut().zip(counts) {
             *room = count.next_power_of_two().min(count.next_multiple_of(8192)).max(*room);
         }
         let batch = Batch {
@@ -140,12 +143,7 @@ impl State {
         if inputs.replace(depth_inputs) != Some(depth_inputs) {
             recording.upload(transport::INPUTS, &depth_inputs);
         }
-        self.draw(
-            &mut recording,
-            job,
-            cast.slots,
-            scene.frame.local.excluding_particles != 0 && !cast.puffs.is_empty(),
-        );
+        self.draw(&mut recording, job, &cast, scene.frame);
         Ok(recording)
     }
 
@@ -176,6 +174,11 @@ impl State {
             let list = upload_padded(recording, ["segments", "array<Segment>"], &cast.segments, self.room[1]);
             recording.dispatch(unlit("particle bolts", &lightning::PLACE, list), groups(cast.segments.len()));
         }
+        if let Some(most) = cast.bursts.iter().map(|burst| burst.count).max() {
+            let list = upload_padded(recording, ["bursts", "array<Burst>"], &cast.bursts, self.room[3]);
+            let groups = [most.div_ceil(GROUP), cast.bursts.len() as u32, 1];
+            recording.dispatch(lit("particle spray", &spray::PLACE, list), groups);
+        }
         if let Some(shower) = &cast.shower {
             recording.upload(SHOWER, shower);
             let most = shower.shells.0.iter().map(|shell| shell.count).max().unwrap_or(0);
@@ -184,7 +187,8 @@ impl State {
         }
     }
 
-    fn draw(&self, recording: &mut Recording, job: &ParticlesJob, count: u32, excluding: bool) {
+    fn draw(&self, recording: &mut Recording, job: &ParticlesJob, cast: &Cast, frame: &FrameUniform) {
+        let (count, excluding) = (cast.slots, frame.local.excluding_particles != 0 && !cast.puffs.is_empty());
         let billows = if self.has_billows { BILLOWS } else { Texture { size: [1; 3], ..BILLOWS } };
         let mut bindings = [VIEW_FRAME, transport::INPUTS, BATCH].map(Binding::Uniform).to_vec();
         bindings.extend([Binding::ReadBuffer(self.quads()), Binding::TilingSampler, Binding::Read(billows)]);
@@ -193,6 +197,7 @@ impl State {
         let entry = if job.color.samples > 1 { "draw_sample" } else { "draw" };
         let pass = Pass::new("particles", &DRAW, entry, &bindings).with("DEPTH_SAMPLES", job.depth.samples);
         let pass = Pass { variant: Some(if excluding { &WITH_EXCLUSIONS } else { &WITHOUT_EXCLUSIONS }), ..pass };
+        let pass = transport::with_water(pass, frame);
         let layer = (!job.blendable).then(|| merge::layer(&job.color));
         let blend = if job.coverage || layer.is_some() { Blend::Cover } else { Blend::Over };
         recording.commands.push(Command::DrawQuads { pass, blend, count, layer });

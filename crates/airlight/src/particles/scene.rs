@@ -3,12 +3,14 @@
 use crate::Environment;
 use crate::frame::FrameUniform;
 use crate::transport::eye::{EQUIRECTANGULAR, PERSPECTIVE};
+use crate::water::disturbance::Disturbances;
 use glam::{DMat3, DVec3, DVec4, Vec3, Vec4};
 use std::f64::consts::{FRAC_PI_2, PI};
 
 #[derive(Debug, Clone, Copy)]
 pub struct Scene<'a> {
     pub environment: &'a Environment,
+    pub disturbances: &'a Disturbances,
     pub time_s: f64,
     pub frame: &'a FrameUniform,
     /// The camera's, in the host's axes and units.

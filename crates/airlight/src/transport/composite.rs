@@ -103,7 +103,7 @@ pub struct CompositeJob {
 }
 
 /// Gives `pass` the water layer, or what stands in for it.
-fn with_water(mut pass: Pass, frame: &FrameUniform) -> Pass {
+pub fn with_water(mut pass: Pass, frame: &FrameUniform) -> Pass {
     let has_water = frame.waters.count > 0;
     pass.parts.push(if has_water { &WET } else { &DRY });
     pass.bindings.extend(has_water.then(|| Binding::Read(water::view::layer(frame))));

@@ -66,7 +66,7 @@ impl<'a> Particles<'a> {
 }
 
 impl Renderer {
-    /// Draws smoke, mist, rain, snow and lightning over the picture. Call it after `composite`. It records nothing if
+    /// Draws smoke, mist, rain, snow, spray and lightning over the picture. Call it after `composite`. It records nothing if
     /// the environment has none of them. The shadow maps given to `prepare` shadow them.
     pub fn particles(
         &self,

@@ -65,9 +65,13 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     if is_excluded(frame.local.excluding_particles, drop.offset_m) || is_under_roof(drop.offset_m, -drop.course) {
         return;
     }
+    // The draw hides what is in water, but a dry room under it gets no rain either.
+    if submersion_at(drop.offset_m).depth_m > 0.0 {
+        return;
+    }
     // A drop is a lens that shows what is behind it, and a flake is white all round.
     let matter = Matter(select(0.6, 0.4, drop.is_flake), select(0.1, 0.6, drop.is_flake), vec2f(0.1));
     let radiance = light_on_particle(drop.offset_m, matter).radiance;
-    let seen = airlight_apply(airlight_transport(drop.offset_m / frame.eye.metres_per_unit), radiance);
+    let seen = airlight_apply(transport_to(drop.offset_m, false), radiance);
     store_streak(slot, streak, deviation_px, vec4f(seen, 1.0) * (area_m2 * drop.presence * streak.pixels_per_square_m));
 }

@@ -10,7 +10,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let streak = streak_between(segment.from_m, segment.to_m);
     let deviation_px = length(vec2f(LEAST_DEVIATION_PX, min(segment.deviation_m * streak.pixels_per_m, frame.eye.size.y)));
     if is_in_view(streak, deviation_px) {
-        let transport = airlight_transport(0.5 * (segment.from_m + segment.to_m) / frame.eye.metres_per_unit);
+        let transport = transport_to(0.5 * (segment.from_m + segment.to_m), false);
         let light = segment.intensity * airlight_transmittance(transport) * streak.pixels_per_square_m;
         store_streak(segment.slot, streak, deviation_px, vec4f(light, 0.0));
     }

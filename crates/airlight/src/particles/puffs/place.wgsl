@@ -15,7 +15,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         let place = LIT_SPAN * (2.0 * vec2f(vec2u(corner & 1u, corner >> 1u)) - 1.0);
         let offset_m = puff.center_m + from_ball(side * place.x + cross(side, ahead) * place.y, puff.radius_m, up);
         let lit = light_on_particle(offset_m, Matter(puff.g, puff.bulk, 0.5 * vec2f(puff.radius_m, puff.half_height_m)));
-        let transport = airlight_transport(offset_m / frame.eye.metres_per_unit);
+        let transport = transport_to(offset_m, false);
         let seen = airlight_apply(transport, puff.albedo * lit.radiance + puff.emission);
         let own = luminance(puff.albedo * lit.radiance * airlight_transmittance(transport));
         quads[puff.slot].light[corner] = made_finite(vec4f(seen, saturate(own / max(luminance(seen), 1e-30))));
