@@ -61,6 +61,12 @@ fn so_does_water_far_down_or_under_a_low_sun_or_the_sky_alone() {
 }
 
 #[test]
+fn so_does_the_water_before_a_surface() {
+    let near = flooded(clear_day(45.0), mixed([0.3, 0.09, 0.12], [0.2, 0.22, 0.25], 0.89), -7.0);
+    assert_like_path_tracing(&near.with_depth(|x, y| 0.5 + ((2 * x + 3 * y) % 7) as f32), "before surfaces");
+}
+
+#[test]
 fn each_kind_has_its_true_colour_from_above() {
     // With no air, the surface mirrors nothing that would hide the water's own light.
     for (kind, sun) in [
