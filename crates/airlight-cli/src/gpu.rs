@@ -87,7 +87,7 @@ impl Gpu {
         Ok(())
     }
 
-    /// A texture of zeros that shaders can read and write, and that can be copied either way.
+    /// A texture of zeros that shaders can read and write, that can be drawn to, and that can be copied either way.
     pub fn texture(&self, size: Size, format: wgpu::TextureFormat) -> Result<wgpu::Texture> {
         self.check_size(size)?;
         let [width, height] = size.0;
@@ -99,7 +99,11 @@ impl Gpu {
             sample_count: 1,
             dimension: wgpu::TextureDimension::D2,
             format,
-            usage: Usages::TEXTURE_BINDING | Usages::STORAGE_BINDING | Usages::COPY_SRC | Usages::COPY_DST,
+            usage: Usages::TEXTURE_BINDING
+                | Usages::RENDER_ATTACHMENT
+                | Usages::STORAGE_BINDING
+                | Usages::COPY_SRC
+                | Usages::COPY_DST,
             view_formats: &[],
         });
         self.check().map(|()| texture)

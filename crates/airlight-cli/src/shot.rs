@@ -24,6 +24,11 @@ impl Shot {
         Self { camera: camera.with_pre_exposure(pre_exposure), scene, size, time_s, pass }
     }
 
+    /// Whether a water leaves the heights of its bed to the terrain.
+    pub fn wants_bed(&self) -> bool {
+        self.scene.environment.waters.iter().flat_map(|water| &water.bed).any(|bed| bed.heights.is_none())
+    }
+
     pub fn frame(&self) -> Frame<'_> {
         Frame::new(&self.scene.environment, &self.camera, self.size.0)
             .with_time(self.time_s)

@@ -32,6 +32,10 @@ pub fn in_scene(file: &SceneFile, shot: &Shot) -> Vec<&'static str> {
             "it is night and the scene has no [moon] or [stars], so the sky is black",
         ),
         (
+            shot.scene.terrain.is_none() && shot.wants_bed(),
+            "a water's bed has no heights and the scene has no [terrain], so there is no surf; give bed.heights a file",
+        ),
+        (
             file.gives("camera.transform") && !file.gives("space.up"),
             "camera.transform is taken as Y-up; say space.up = \"z\" if it is from Blender, or \"y\" to confirm",
         ),

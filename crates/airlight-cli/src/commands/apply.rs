@@ -7,7 +7,6 @@ use crate::{
     files::OutputFormat,
     job::Job,
     plate::Plate,
-    rays,
     report::Report,
     shot::Shot,
     source::SceneSource,
@@ -42,7 +41,7 @@ pub fn run(args: &ApplyArgs) -> Result<Report> {
         let background = if args.keep_background { Background::Keep } else { Background::Sky };
         let take = Take { shot: &shot, depth_kind: plate.depth_kind, background, direct_share: args.cloud_shadows };
         let mut picture = if shot.pass == Pass::Depth {
-            shot.depth_picture(rays::planar_depth(&shot.camera, plate.size, &plate.depth.values, plate.depth_kind))
+            shot.depth_picture(compositor.depth_m(&take, &plate)?)
         } else {
             match args.edges.then(|| Edges::find(&plate, args.filter_width)).flatten() {
                 Some(edges) => compositor.composite_layers(&take, &plate, &edges)?,

@@ -119,6 +119,23 @@ impl Compositor {
         Ok(shot.picture(pixels))
     }
 
+    /// The plate's planar depth in metres, or that of the water's surface where it lies in front.
+    pub fn depth_m(&mut self, take: &Take, plate: &Plate) -> Result<Vec<f32>> {
+        let (shot, environment) = (take.shot, &take.shot.scene.environment);
+        let mut depth_m = rays::planar_depth(&shot.camera, plate.size, &plate.depth.values, plate.depth_kind);
+        if environment.waters.is_empty() {
+            return Ok(depth_m);
+        }
+        let surfaces = self.upload(take, &plate.depth.values, None)?;
+        let water = self.gpu.upload(shot.size, R32Float, &vec![f32::MAX; depth_m.len()])?;
+        let encoder = self.start(&without_drift(environment), shot.time_s)?;
+        self.gpu.run(encoder)?;
+        self.draw(take, &surfaces.composite(take, Output::Transmittance).with_water_depth(&water))?;
+        let met = depth_m.iter_mut().zip(self.gpu.download::<f32>(&water)?).filter(|(_, water)| *water < f32::MAX);
+        met.for_each(|(depth_m, water)| *depth_m = water * environment.space.metres_per_unit as f32);
+        Ok(depth_m)
+    }
+
     /// Without a `color` the picture is transparent black.
     fn upload(&self, take: &Take, depth_m: &[f32], color: Option<&[[f32; 4]]>) -> Result<Surfaces> {
         let (gpu, size) = (&self.gpu, take.shot.size);

@@ -8,6 +8,7 @@ mod mistakes;
 mod queries;
 mod render;
 mod shadows;
+mod water;
 
 #[track_caller]
 fn assert_near(actual: f32, expected: f32, tolerance: f32) {

@@ -2,6 +2,7 @@
 
 use super::series::SeriesSet;
 use crate::{gpu::Gpu, shot::Shot};
+use airlight::WaterSurface;
 use airlight_io::Scene;
 use airlight_stage::{Stage, Statistics, Timings};
 use anyhow::{Context, Result};
@@ -11,11 +12,22 @@ use std::time::Instant;
 const PARTS: [(&str, &[&str]); 3] =
     [("clouds", &["cloud"]), ("water", &["water"]), ("local", &["local", "lamp", "near", "screen"])];
 
+/// How far the camera drifts along each axis, away from water.
+const DRIFT_M: f64 = 20.0;
+
+/// How far the camera may drift and still see the same side of the water, from much the same height.
+pub fn drift_m(scene: &Scene) -> Result<f64> {
+    let mut surface = WaterSurface::default();
+    surface.update(&scene.environment, 0.0)?;
+    let point = surface.at(scene.camera.camera(&scene.environment.space, 1.0).position);
+    Ok(point.map_or(DRIFT_M, |point| (0.25 * point.depth.abs()).min(DRIFT_M)))
+}
+
 /// Sways the camera and the lights about where the scene has them, so that nothing stays cached between frames.
-pub fn in_motion(mut scene: Scene, time_s: f64, animate_fog: bool) -> Scene {
+pub fn in_motion(mut scene: Scene, time_s: f64, drift_m: f64, animate_fog: bool) -> Scene {
     let (environment, sway) = (&mut scene.environment, time_s.sin());
     let position = scene.camera.camera(&environment.space, 1.0).position;
-    let drift = 10.0 * (1.0 - time_s.cos()) / environment.space.metres_per_unit;
+    let drift = 0.5 * drift_m * (1.0 - time_s.cos()) / environment.space.metres_per_unit;
     scene.camera.position = Some(position.map(|coordinate| coordinate + drift));
     scene.camera.azimuth += 5.0 * sway;
 
@@ -108,4 +120,21 @@ pub fn mean_counts(measured: &[Measurement]) -> Vec<(&'static str, u64)> {
         ("shadow_triangles", mean(|counts| counts.shadow_triangles)),
         ("lights", mean(|counts| counts.lights)),
     ]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use airlight_io::SceneFile;
+
+    #[test]
+    fn the_camera_moves_but_stays_on_its_side_of_the_water() {
+        for height_m in [-4.0, 2.0] {
+            let text = format!("camera.position = [0, {height_m}, 0]\nwater = [{{ wind_speed = 0 }}]");
+            let scene = SceneFile::parse("", text.as_bytes()).unwrap().at(0.0).unwrap();
+            let furthest = in_motion(scene.clone(), std::f64::consts::PI, drift_m(&scene).unwrap(), false);
+            let [_, moved_m, _] = furthest.camera.position.unwrap();
+            assert!((moved_m - height_m - 0.25 * f64::abs(height_m)).abs() < 1e-6, "{moved_m}");
+        }
+    }
 }

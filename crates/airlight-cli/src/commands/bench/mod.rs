@@ -19,7 +19,7 @@ use airlight_io::Scene;
 use airlight_stage::{Scenery, Stage};
 use anyhow::{Context, Result, ensure};
 use ballast::Ballast;
-use frame::{in_motion, mean_counts, tabulate, time_frame};
+use frame::{drift_m, in_motion, mean_counts, tabulate, time_frame};
 use library_cpu::LibraryClock;
 use serde_json::{Value, json};
 use series::SeriesSet;
@@ -58,6 +58,7 @@ struct Bench<'a> {
     stage: Stage,
     scenery: Scenery,
     street: Street,
+    drift_m: f64,
     /// Volumes and lights, with the scene's own.
     local_counts: [usize; 2],
     ballast: Option<Ballast>,
@@ -92,6 +93,7 @@ impl<'a> Bench<'a> {
             scene.environment.validate().context("with --volumes and --lights added to the scene's own")?;
         }
         let local_counts = [scene.environment.volumes.len(), scene.environment.lights.len()];
+        let drift_m = drift_m(&scene)?;
         let gpu = Gpu::open(wgpu::Features::TIMESTAMP_QUERY)?;
         let ballast = (!gpu.is_software()).then(|| Ballast::new(&gpu)).transpose()?;
         let warm_up = if gpu.is_software() { 2 } else { WARM_UP_FRAMES };
@@ -99,12 +101,25 @@ impl<'a> Bench<'a> {
         let mut progress = Progress::new("timing", runs * (warm_up + args.frames) as usize);
         progress.warn(gpu.is_software().then_some("this adapter is software, so its times say nothing about a GPU"));
         let (stage, quality) = (Stage::new(&gpu.device)?, scene.quality);
-        Ok(Self { args, source, quality, gpu, stage, scenery, street, local_counts, ballast, warm_up, progress })
+        Ok(Self {
+            args,
+            source,
+            quality,
+            gpu,
+            stage,
+            scenery,
+            street,
+            drift_m,
+            local_counts,
+            ballast,
+            warm_up,
+            progress,
+        })
     }
 
     fn shot(&self, index: u32) -> Result<Shot> {
         let time_s = f64::from(index) / FRAMES_PER_SECOND;
-        let mut scene = in_motion(self.source.file.at(time_s)?, time_s, self.args.animate_fog);
+        let mut scene = in_motion(self.source.file.at(time_s)?, time_s, self.drift_m, self.args.animate_fog);
         self.street.add_to(&mut scene.environment);
         Ok(Shot::new(scene, self.args.size, self.args.size.aspect(), time_s, Pass::Color))
     }
