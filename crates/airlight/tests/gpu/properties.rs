@@ -1,8 +1,8 @@
 //! Whatever valid settings are given, light is finite and transmittance is a share.
 
 use airlight::{
-    Camera, Cloud, CloudKind, CloudLayer, CloudPart, Environment, Exclusion, Haze, Light, Moon, PartShape, Spot, Stars,
-    Volume, VolumeShape, WorldShape,
+    Bed, Camera, Cloud, CloudKind, CloudLayer, CloudPart, Environment, Exclusion, Haze, HeightMap, Light, Moon,
+    PartShape, RiverPoint, Spot, Stars, Swell, Volume, VolumeShape, Water, WorldShape,
 };
 use glam::camera::rh::proj::directx;
 use glam::{Mat3, Vec3};
@@ -170,6 +170,38 @@ prop_compose! {
     }
 }
 
+prop_compose! {
+    fn any_water()(
+        (level, wind_speed, fetch, choppiness) in (-30f64..30.0, prop_oneof![Just(0.0), 0f32..40.0], decades(0.0, 7.0), 0f32..1.5),
+        optics in (color(decades(-4.0, 2.0)), color(decades(-4.0, 2.0)), 0f32..0.95),
+        (shape, swell) in (0..4, prop::option::of((0f32..15.0, 2f32..25.0, 0f32..360.0))),
+        points in vec((prop::array::uniform3(prop_oneof![Just(0.0), -200f64..200.0]), decades(-0.9, 3.0), 0.05f32..20.0), 4..9),
+    ) -> Water {
+        let mut water = Water::default();
+        (water.level, water.wind_speed, water.fetch, water.choppiness) = (level, wind_speed, Some(fetch), choppiness);
+        (water.absorption, water.scattering, water.g) = (Some(optics.0), Some(optics.1), Some(optics.2));
+        water.swell = swell.filter(|_| shape != 0).map(|(height, period, direction)| Swell::new(height, period, direction));
+        match shape {
+            0 => water.course = points.iter().map(|(position, width, speed)| RiverPoint::new(*position, *width, *speed)).collect(),
+            1 => water.outline = points.iter().map(|([east, north, _], ..)| [*east, *north]).collect(),
+            2 => {
+                let heights: Vec<_> = points.iter().flat_map(|(position, ..)| position.map(|height| 0.1 * height as f32)).collect();
+                water.bed = Some(Bed::new(HeightMap::new([3, points.len()], &heights).unwrap(), [0.0; 2], [300.0; 2]));
+            }
+            _ => {}
+        }
+        water
+    }
+}
+
+prop_compose! {
+    fn any_waters()(mut environment in select(vec![vacuum(0.0), clear_day(0.0)]), waters in vec(any_water(), 1..3)) -> Environment {
+        environment.waters = waters;
+        environment.waters.iter_mut().skip(1).for_each(|water| water.bed = None);
+        environment
+    }
+}
+
 /// Degrees, with the awkward ones made likely.
 fn elevation() -> impl Strategy<Value = f32> {
     prop_oneof![4 => -90f32..=90.0, 1 => Just(90.0), 1 => Just(-90.0), 1 => Just(0.0)]
@@ -215,8 +247,10 @@ fn assert_sane(shot: &Shot) {
     for (x, y, color) in shot.render().colors() {
         assert!(color.is_finite() && color.cmpge(Vec3::ZERO).all(), "pixel {x}, {y} is {color}: {what}");
     }
+    // Radiance grows by the square of the index as it enters water.
+    let most = if shot.environment.waters.is_empty() { 1.0 } else { 1.78 };
     for (x, y, color) in shot.transmittance().colors() {
-        assert!(is_share(color), "pixel {x}, {y} lets through {color}: {what}");
+        assert!(is_share(color / most), "pixel {x}, {y} lets through {color}: {what}");
     }
     let sunlight = Vec3::from(shot.environment.sunlight(shot.camera.position));
     assert!(
@@ -249,6 +283,17 @@ proptest! {
     #[test]
     fn any_view_of_any_clouds_is_sane(shot in any_shot(any_weather())) {
         assert_sane(&shot);
+    }
+
+    #[test]
+    fn any_view_of_any_water_is_sane(shot in any_shot(any_waters())) {
+        assert_sane(&shot);
+        let mut surface = airlight::WaterSurface::default();
+        surface.update(&shot.environment, 0.0).unwrap();
+        if let Some(point) = surface.at(shot.camera.position) {
+            assert!(point.depth.is_finite() && Vec3::from(point.velocity).is_finite(), "{point:?}");
+            assert!(Vec3::from(point.normal).is_normalized(), "{point:?}");
+        }
     }
 
     #[test]

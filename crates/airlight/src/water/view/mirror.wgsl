@@ -33,7 +33,7 @@ fn march_mirrored_m(point_m: vec3f, way: vec3f, out: vec3f, steps: u32) -> f32 {
             break;
         }
         if !seen.background && along_m < at_m && along_m > 0.5 * last_m && dot(seen.offset_m - point_m, out) > 0.0 {
-            return max(along_m, last_m);
+            return max(along_m, 0.5 * (last_m + min(at_m, 2.0 * last_m)));
         }
         last_m = at_m;
     }

@@ -27,11 +27,11 @@ fn god_rays(passage: Passage, sight: Sight, bundle: Bundle, dive: Dive, up: vec3
             let path_m = max(dive.depth_m + dive.descent * at_m, 0.0) / dive.light.rise;
             let entry_m = chart_place_m(water, start_m + sight.direction * at_m) + run * path_m;
             let gain = caustic_gain(water, entry_m, entry_m + among_waves_m, path_m, 0.25 * step_m);
-            sum += vec2f(unshadowed * gain, 1.0) * (step_m * exp(-(at_m + path_m - dive.depth_m) / sighting) * saturate(path_m));
+            sum += vec2f(unshadowed * mix(1.0, gain, RAY_CONTRAST), 1.0) * (step_m * exp(-(at_m + path_m - dive.depth_m) / sighting) * saturate(path_m));
         }
         means[knot] = (sum.x + 1e-12) / sum.y;
     }
-    return max(1.0 + (means - 1.0) * select(vec4f(RAY_CONTRAST), vec4f(1.4), means < vec4f(0.8)), vec4f(0.0));
+    return max(means, vec4f(0.0));
 }
 
 // Where a sight is lit from: the surface that it meets, or else that over or under the middle of its way.
@@ -55,7 +55,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let last = frame.waters.nodes - 1.0;
     let sight = sight_through(vec2f(id.xy) / last * vec2f(2.0, -2.0) + vec2f(-1.0, 1.0));
     let bundle = bundle_of(sight, id.xy, last);
-    let passage = trace_water(sight, NEVER, Hint(vec2f(0.0, NEVER), 0u, vec2u(0u)), 4u * frame.waters.steps);
+    let passage = trace_water(sight, NEVER, Hint(vec2f(0.0, NEVER), 0u, vec2u(0u)), 5u * frame.waters.steps);
     let water = passage.water;
     let point_m = lit_point_m(passage, sight);
     let up = water_up(water, point_m);

@@ -1,8 +1,5 @@
 // Shades the water in each pixel. It writes what the air then carries to the eye, as `layer.wgsl` describes.
 
-// The depth of water over which the surface fades in at the shore.
-const SOFT_SHORE_M = 0.04;
-
 fn hint_among(corners: Corners) -> Hint {
     var hint = Hint(vec2f(NEVER, 0.0), 0u, vec2u(0u));
     var sides = 0u;
@@ -34,7 +31,10 @@ fn mirrored_scene(corners: Corners, point_m: vec3f, face: Face, facet: Facet, un
     let out = face.up * select(1.0, -1.0, under);
     var best: Pictured;
     var found: Mirrored;
-    for (var attempt = 0u; attempt < min(frame.waters.steps, 3u) && found.share < 0.95; attempt++) {
+    // Distances go by their share of the way across the screen, in which the secant method works well.
+    let scale_m = length(point_m) + 1.0;
+    var last = vec2f(0.0);
+    for (var attempt = 0u; attempt < min(frame.waters.steps, 4u) && found.share < 0.95; attempt++) {
         let seen = pictured_toward(point_m + facet.mirrored * at_m, 0u);
         let apart_m = seen.offset_m - point_m;
         if seen.background || seen.share <= 0.0 {
@@ -42,7 +42,12 @@ fn mirrored_scene(corners: Corners, point_m: vec3f, face: Face, facet: Facet, un
         }
         let along_m = dot(apart_m, facet.mirrored);
         // Something in front of the water hides what is wanted, which is likely to lie far behind it.
-        at_m = select(HALF_MAX, along_m, along_m > 0.0);
+        let places = vec2f(at_m, select(HALF_MAX, along_m, along_m > 0.0));
+        let shares = places / (places + scale_m);
+        let now = vec2f(shares.x, shares.y - shares.x);
+        let next = clamp(select(shares.y, now.x - now.y * (now.x - last.x) / (now.y - last.y), now.y * last.y < 0.0), 0.0, 0.9999);
+        at_m = scale_m * next / (1.0 - next);
+        last = now;
         let astray = length(apart_m - facet.mirrored * along_m) / max(along_m, 1e-6);
         let share = seen.share * saturate(2.0 - astray / (0.02 + 0.35 * dot(facet.mirrored, out))) * f32(dot(apart_m, out) > -0.02 * along_m);
         if share > found.share {
@@ -51,6 +56,8 @@ fn mirrored_scene(corners: Corners, point_m: vec3f, face: Face, facet: Facet, un
         }
     }
     if found.share > 0.0 {
+        // Rough water mirrors much else as well.
+        found.share *= 1.0 - 0.5 * saturate(12.0 * sqrt(face.variance) - 0.3);
         found.color = max(made_finite(load_color(inputs.color_origin + best.pixel, 0u)).rgb, vec3f(0.0));
         if !under {
             found.color = mix(probe_level(facet.mirrored, 0u), found.color, clarity_along(point_m, facet.mirrored, found.distance_m));
@@ -111,7 +118,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     var passage = trace_water(sight, furthest_m, hint, frame.waters.steps);
     var wetness = Wetness(passage.water, 0.0, 0.0, 0.0);
     let falling = max(-dot(sight.direction, frame.eye.up), 0.02);
-    if !passage.under && furthest_m < NEVER && (furthest_m - passage.distance_m) * falling < SOFT_SHORE_M {
+    if !passage.under && furthest_m < NEVER && furthest_m > port_distance_m(sight) && (furthest_m - passage.distance_m) * falling < SOFT_SHORE_M {
         wetness = wetness_at(sight.origin + sight.direction * furthest_m);
         if passage.distance_m == NEVER && wetness.damp > 0.0 {
             passage = Passage(wetness.water, false, 0.0, furthest_m * select(0.98, 0.99999, SAMPLES == 1u) - min(wetness.thickness_m / falling, 0.5 * furthest_m), false);

@@ -86,8 +86,10 @@ fn skin_from_above(water: u32, face: Face, facet: Facet, sight: Sight, lighting:
 // Beyond the critical angle the surface mirrors the water. Unresolved ripples soften that edge.
 fn skin_from_below(water: u32, face: Face, facet: Facet, dive: Dive, lighting: Lighting, scene: Mirrored) -> Skin {
     let optics = locals.waters[water].optics;
-    let spread = 0.6 * sqrt(face.variance);
-    let reflected = 0.5 * (reflectance(saturate(facet.cosine - spread), 1.0 / WATER_INDEX) + reflectance(saturate(facet.cosine + spread), 1.0 / WATER_INDEX));
+    let critical = complement(1.0 / WATER_INDEX);
+    let spread = 1.5 * sqrt(face.variance) + 1e-6;
+    let eased = clamp(facet.cosine - critical + spread, 0.0, 2.0 * spread);
+    let reflected = select(reflectance(max(facet.cosine, critical + eased * eased / (4.0 * spread)), 1.0 / WATER_INDEX), 1.0, eased == 0.0);
     let cosine = dot(facet.mirrored, toward_refracted(frame.lights[frame.shadows.key].direction, face.up));
     // The bed counts for less as it is less trusted, as if it were further.
     let length_m = select(BOTTOMLESS_M, scene.distance_m - 2.0 * sighting_m(optics) * log(scene.share), scene.share > 0.01);

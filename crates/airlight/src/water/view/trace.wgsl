@@ -77,8 +77,9 @@ fn march_waves(water: u32, sight: Sight, approach: Approach, side: f32, span_m: 
     let own = &locals.waters[water];
     let bound = abs(approach.heights.y) + (0.05 + 1.3 * (*own).steepness * approach.gain + 0.12 * f32((*own).bed.x != 0.0)) * length(approach.drift);
     var at_m = clamp(hint.span_m.x, span_m.x, span_m.y);
-    // Late steps grow, so that they always get to the end.
-    let hurry_m = 5.0 * (clamp(hint.span_m.y, at_m, span_m.y) - at_m) / f32(steps);
+    // Late steps grow by a share of the way gone, so that they always get to the end.
+    let near_m = abs(at_m) + 1.0 - at_m;
+    let hurry = 7.0 * log((clamp(hint.span_m.y, at_m, span_m.y) + near_m) / (at_m + near_m)) / f32(steps);
     // The distance and the gap: at the last step, the last before the surface and the last beyond it.
     var last = vec2f(0.0);
     var before = vec2f(NEVER);
@@ -107,8 +108,8 @@ fn march_waves(water: u32, sight: Sight, approach: Approach, side: f32, span_m: 
         } else if at_m >= span_m.y && now.y > 0.0 {
             break;
         } else {
-            let late = f32(step) / f32(steps);
-            at_m = clamp(at_m + sign(now.y) * max(abs(now.y) / select(closing, bound, is_first), hurry_m * late * late * late), span_m.x, span_m.y);
+            let late = f32((step + 1u) * (step + 1u)) / f32(steps * steps);
+            at_m = clamp(at_m + sign(now.y) * max(abs(now.y) / select(closing, bound, is_first), (at_m + near_m) * hurry * late * late * late), span_m.x, span_m.y);
         }
         last = now;
     }

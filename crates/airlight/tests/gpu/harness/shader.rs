@@ -62,8 +62,8 @@ pub fn evaluate(shot: &Shot, bindings: &HostBindings, expression: &str, inputs: 
         entries.push(wgpu::BindGroupEntry { binding: 0, resource: values.as_entire_binding() });
         entries.push(wgpu::BindGroupEntry { binding: 1, resource: wgpu::BindingResource::Sampler(&sampler) });
         let bound = bind(&layout, &entries);
-        let airlight::Environment { volumes, cloud_layers, lights, .. } = &shot.environment;
-        if bindings.transport && volumes.len() + cloud_layers.len() + lights.len() > 0 {
+        let airlight::Environment { volumes, cloud_layers, lights, waters, .. } = &shot.environment;
+        if bindings.transport && volumes.len() + cloud_layers.len() + lights.len() + waters.len() > 0 {
             // These reach the exported transport only once they have been drawn.
             shot.settle(world, &mut view);
         }

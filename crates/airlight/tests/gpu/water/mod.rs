@@ -1,3 +1,7 @@
 //! Oceans, lakes and rivers.
 
+mod below;
 mod radiance;
+mod sea;
+mod surface;
+mod waves;
