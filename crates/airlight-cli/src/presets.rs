@@ -24,7 +24,9 @@ pub const ALL: &[Preset] = presets![
     "forest-shafts",
     "foggy-street",
     "graveyard-mist",
-    "coast"
+    "coast",
+    "river",
+    "underwater"
 ];
 
 impl Preset {

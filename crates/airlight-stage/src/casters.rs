@@ -37,7 +37,7 @@ impl Casters {
         frame.environment.validate()?;
         let viewpoint = Viewpoint::new(frame, longest)?;
         let mut recorder = Recorder { device: &self.device, encoder, timer: None };
-        self.models.advance(&recorder, frame.time);
+        self.models.advance(&recorder, frame.environment, frame.time)?;
         let lamps = Lamps::gather(frame.environment, &viewpoint, std::iter::empty());
         self.shadows.update(&mut recorder, frame, &viewpoint, &lamps, &mut self.models);
         Ok(())

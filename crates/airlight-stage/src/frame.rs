@@ -162,6 +162,12 @@ impl<'a> Frame<'a> {
         is_wanted && self.output == Output::Color && matches!(self.surfaces, Surfaces::Drawn)
     }
 
+    /// Whether what lies beyond the fog's cull distance is hidden. Fog neither starts before `media_start` nor reaches
+    /// under water.
+    pub(crate) fn is_all_in_fog(&self) -> bool {
+        self.camera.media_start <= 0.0 && self.environment.waters.is_empty()
+    }
+
     /// Pre-exposed irradiance for one lux, and radiance for one candela per square metre.
     pub(crate) fn exposed_per_lux(&self) -> f32 {
         self.camera.pre_exposure / self.environment.space.lux_per_unit

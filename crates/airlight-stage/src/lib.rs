@@ -20,6 +20,7 @@
 mod casters;
 mod cull;
 mod error;
+mod floating;
 mod frame;
 mod gpu;
 mod land;

@@ -2,7 +2,8 @@
 
 use wgpu::TextureUsages as Usages;
 
-use crate::gpu::group::Group;
+use crate::gpu::group::{EXACT, Group};
+use crate::gpu::kernels::Kernels;
 use crate::gpu::{self, Recorder};
 use crate::{Frame, Output};
 
@@ -22,6 +23,7 @@ pub(crate) struct Targets {
     /// Reversed, with a layer for each face unless the terrain is alone.
     pub z_buffer: Option<wgpu::Texture>,
     spares: [Option<wgpu::Texture>; 2],
+    water_depth: Option<wgpu::Texture>,
 }
 
 impl Targets {
@@ -33,6 +35,7 @@ impl Targets {
             drawn_for: None,
             z_buffer: None,
             spares: [None, None],
+            water_depth: None,
         }
     }
 
@@ -45,6 +48,31 @@ impl Targets {
     pub fn after(&mut self, device: &wgpu::Device, source: &wgpu::Texture) -> wgpu::Texture {
         let slot = &mut self.spares[usize::from(self.spares[0].as_ref() == Some(source))];
         gpu::keep(device, slot, [self.opaque.width(), self.opaque.height(), 1], self.opaque.format(), USAGE)
+    }
+
+    /// A copy of `depth` for the library to write the water's into.
+    pub fn copy_depth(&mut self, recorder: &mut Recorder) -> wgpu::Texture {
+        let size = [self.depth.width(), self.depth.height(), 1];
+        let copy = gpu::keep(recorder.device, &mut self.water_depth, size, self.depth.format(), USAGE);
+        recorder.encoder.copy_texture_to_texture(self.depth.as_image_copy(), copy.as_image_copy(), copy.size());
+        copy
+    }
+
+    /// The picture of `depth`, as [`Output::Depth`] has it.
+    pub fn show_depth(
+        &mut self,
+        recorder: &mut Recorder,
+        kernels: &mut Kernels,
+        frame: &Frame,
+        depth: &wgpu::Texture,
+    ) -> wgpu::Texture {
+        let result = self.after(recorder.device, &self.opaque.clone());
+        let scale = [frame.environment.space.metres_per_unit as f32, frame.background(), 0.0, 0.0];
+        let scale = recorder.buffer(wgpu::BufferUsages::UNIFORM, &scale);
+        let own = Group::new(wgpu::ShaderStages::COMPUTE).uniform(&scale).texture(EXACT, depth).target(&result, 0);
+        let parts = [frame.format.wgsl(), include_str!("show_depth.wgsl")];
+        kernels.run(recorder, "depth", &parts, &[Some(&own.bind(recorder.device))], &result);
+        result
     }
 
     /// The start of a shading pass's group 1.
@@ -61,6 +89,12 @@ impl Targets {
     }
 
     pub fn gpu_bytes(&self) -> u64 {
-        gpu::bytes([&self.opaque, &self.depth].into_iter().chain(&self.z_buffer).chain(self.spares.iter().flatten()))
+        gpu::bytes(
+            [&self.opaque, &self.depth]
+                .into_iter()
+                .chain(&self.z_buffer)
+                .chain(&self.water_depth)
+                .chain(self.spares.iter().flatten()),
+        )
     }
 }

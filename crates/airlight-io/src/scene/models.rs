@@ -25,6 +25,10 @@ pub struct ModelSettings {
     pub position: [f64; 3],
     /// Whether the height of `position` counts from the ground below it. Whoever draws the ground adds that.
     pub on_ground: bool,
+    /// Whether it rides the water that is above or below `position`, with its own y = 0 at the waterline.
+    pub float: bool,
+    /// Whether, as it floats, the water carries it away.
+    pub drift: bool,
     /// Degrees clockwise seen from above, after `roll` and `pitch`.
     pub yaw: f64,
     /// Degrees by which its north end, the model's -Z, rises.
@@ -106,6 +110,8 @@ impl Default for ModelSettings {
             path: PathBuf::new(),
             position: [0.0; 3],
             on_ground: false,
+            float: false,
+            drift: false,
             yaw: 0.0,
             pitch: 0.0,
             roll: 0.0,

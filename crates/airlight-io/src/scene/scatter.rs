@@ -58,6 +58,10 @@ pub struct ScatterSettings {
     pub light_shadows: bool,
     /// Whether they cast their shadows, on surfaces and in fog, without being drawn.
     pub shadow_only: bool,
+    /// Whether they ride the water. By default boats, buoys and driftwood do.
+    pub float: Option<bool>,
+    /// Whether, as they float, the water carries them away.
+    pub drift: bool,
     /// What `path` holds.
     #[serde(skip)]
     pub model: ModelHandle,
@@ -108,6 +112,20 @@ pub enum PropKind {
     Railing,
     /// Town houses, wall to wall on both sides of the route.
     Terrace,
+    /// Open wooden boats.
+    Boat,
+    /// Channel marks.
+    Buoy,
+    /// Bleached limbs of trees.
+    Driftwood,
+    /// Tall brown weed, under water.
+    Kelp,
+    /// Tufts of green ribbons, under water.
+    SeaGrass,
+    /// Branching, domed and tiered coral, under water.
+    Coral,
+    /// Schools of small fish, under water.
+    Fish,
 }
 
 impl PropKind {
@@ -151,6 +169,8 @@ impl Default for ScatterSettings {
             lights: 1.0,
             light_shadows: false,
             shadow_only: false,
+            float: None,
+            drift: false,
             model: ModelHandle::default(),
         }
     }
@@ -161,16 +181,26 @@ impl ScatterSettings {
     pub const MAX: usize = 64;
     /// The most props in all of a scene's scatters.
     pub const MAX_COUNT: u32 = 2_000_000;
+    /// The most of them that may float.
+    pub const MAX_FLOATING: u32 = 1024;
     const MAX_ROUTE_POINTS: usize = 1024;
     const MAX_ROUTE_M: f64 = 1e5;
 
+    /// `float`, or what suits the kind.
+    pub fn floats(&self) -> bool {
+        self.float.unwrap_or(matches!(self.kind, PropKind::Boat | PropKind::Buoy | PropKind::Driftwood))
+    }
+
     pub(super) fn validate_all(scatters: &[Self]) -> Result<(), Fault> {
-        let mut total = 0;
+        let (mut total, mut floating) = (0, 0);
         for (index, scatter) in scatters.iter().enumerate() {
             let (table, left) = (format!("scatter.{index}."), Self::MAX_COUNT - total);
             let most = format!("at most {left}: all scatters together may have {}", Self::MAX_COUNT);
             require(scatter.count <= left, &format!("{table}count"), scatter.count, &most)?;
             total += scatter.count;
+            floating += if scatter.floats() { scatter.count } else { 0 };
+            let most = format!("fewer: all scatters together may have {} that float", Self::MAX_FLOATING);
+            require(floating <= Self::MAX_FLOATING, &format!("{table}count"), scatter.count, &most)?;
             scatter.validate(&table)?;
         }
         Ok(())

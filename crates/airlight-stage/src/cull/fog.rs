@@ -28,8 +28,7 @@ impl FogReach {
         reach.distances_m = std::array::from_fn(|band| {
             let highest_m = f64::from(camera_height_m) + f64::from(1 << band);
             let distance = environment.cull_distance(frame.camera.position, highest_m);
-            // Air before `media_start` is clear, which leaves the fog too short a stretch to rely on.
-            let distance = distance.filter(|_| frame.camera.media_start <= 0.0);
+            let distance = distance.filter(|_| frame.is_all_in_fog());
             distance.map_or(f32::INFINITY, |distance| (distance * space.metres_per_unit) as f32)
         });
         reach.distances_m[0].is_finite().then_some(reach)

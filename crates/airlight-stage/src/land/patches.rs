@@ -134,7 +134,7 @@ impl<'a> Selection<'a> {
         let highest_m = f64::from(layout.range_m[1] + TALLEST_TREE_M) + lift_m;
         // Fog that starts at some depth starts farther away toward the picture's corners.
         let shows_fog = frame.output.is_light() || frame.output == Output::Transmittance;
-        let applies = shows_fog && frame.settings.culling.fog && camera.media_start == 0.0;
+        let applies = shows_fog && frame.settings.culling.fog && frame.is_all_in_fog();
         let units = environment.cull_distance(camera.position, highest_m).filter(|_| applies)?;
         Some((units * environment.space.metres_per_unit) as f32)
     }

@@ -6,8 +6,8 @@ const DUNE_GRASS = vec3f(0.15, 0.16, 0.065);
 const WEED = vec3f(0.05, 0.052, 0.022);
 const SEA_ROCK = vec3f(0.17, 0.145, 0.115);
 const SILT = vec3f(0.085, 0.066, 0.042);
-const WARM_COBBLE = vec3f(0.27, 0.19, 0.10);
-const GREY_COBBLE = vec3f(0.2, 0.2, 0.185);
+const WARM_COBBLE = vec3f(0.22, 0.14, 0.065);
+const GREY_COBBLE = vec3f(0.13, 0.125, 0.11);
 
 const RIPPLE_M = 0.42;
 
@@ -27,7 +27,7 @@ fn sand_ripples(site: Site) -> vec3f {
 
 fn add_seashore(surface: ptr<function, Surface>, site: Site, relief: Relief) {
     let above_m = site.above_sea_m;
-    let steepness = site.slope + 0.12 * abs(site.small_hollow) + 0.05 * relief.fine;
+    let steepness = site.slope + 0.4 * abs(site.small_hollow) + 0.05 * relief.fine;
     let rock = smoothstep(0.2, 0.3, steepness - 0.25 * smoothstep(2.0, 4.0, above_m));
     let edge_m = above_m + 0.9 * relief.fine_mottle + 0.6 * relief.fine;
     // Spray keeps rock bare far above the sand.

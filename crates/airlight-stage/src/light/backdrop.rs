@@ -10,12 +10,12 @@ use crate::gpu::kernels::Kernels;
 use crate::lens::Sight;
 use crate::targets::Targets;
 
-/// `picture`, which has its atmosphere, with lamplight and the models' shadows on its ground.
+/// `picture`, which has its atmosphere, with lamplight and the models' shadows on its ground, which shows where `depth` is 0.
 pub(crate) fn relight(
     recorder: &mut Recorder,
     kernels: &mut Kernels,
     light: &Light,
-    picture: &wgpu::Texture,
+    [picture, depth]: [&wgpu::Texture; 2],
     targets: &mut Targets,
 ) -> wgpu::Texture {
     let (Sight { frame, viewpoint, .. }, device) = (light.sight, recorder.device);
@@ -27,7 +27,7 @@ pub(crate) fn relight(
 
     let result = targets.after(device, picture);
     let own = Group::new(wgpu::ShaderStages::COMPUTE).uniform(&backdrop).texture(EXACT, picture);
-    let own = own.texture(EXACT, &targets.depth).target(&result, 0).bind(device);
+    let own = own.texture(EXACT, depth).target(&result, 0).bind(device);
     let mut parts = light.wgsl(Needs::Transport);
     parts.extend([frame.format.wgsl(), include_str!("backdrop.wgsl")]);
     kernels.run(

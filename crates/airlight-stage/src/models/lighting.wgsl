@@ -68,7 +68,9 @@ fn model_radiance(matter: Matter, offset: vec3f, view: vec3f) -> vec3f {
     let ambient = mix(sky, bounce, around.presence * (1.0 - around.sky * (0.5 + 0.5 * matter.normal.y)));
     let mirrored = reflect(view, matter.normal);
     let sees_land = around.presence * saturate(0.5 - mirrored.y / (0.05 + 2.0 * response.roughness));
-    let reflection = mix(airlight_reflection(host_direction(mirrored), response.roughness), bounce / PI, sees_land);
+    // Under water a surface mirrors the dim light around it, and no sky.
+    let surroundings = mix(airlight_reflection(host_direction(mirrored), response.roughness), sky / PI, saturate(10.0 * airlight_water_depth(position)));
+    let reflection = mix(surroundings, bounce / PI, sees_land);
     let gloss = gloss_albedo(response);
     let openness = matter.occlusion * sky_openness(offset, open_side(matter));
     var radiance = matter.emitted + openness * (response.diffuse * ambient + gloss * reflection);

@@ -12,11 +12,13 @@ pub(crate) mod troupe;
 
 use std::sync::Arc;
 
+use airlight::Environment;
 use glam::{DVec3, Vec3};
 
 use self::raster::Raster;
 use self::shelf::Shelf;
 use self::troupe::Troupe;
+use crate::floating::Floating;
 use crate::gpu::kernels::Kernels;
 use crate::gpu::{self, Recorder};
 use crate::scenery::Actor;
@@ -31,8 +33,9 @@ static MATERIAL_WGSL: &str = include_str!("material.wgsl");
 pub(crate) struct Models {
     props: Option<Arc<Cast>>,
     actors: Arc<[Actor]>,
+    pub floating: Floating,
     shelf: Shelf,
-    /// Props, models that play no animation, and models that do. Each is rebuilt only when it changes.
+    /// Props, models at rest, and models that float or play an animation. Each is rebuilt only when it changes.
     troupes: [Option<Troupe>; 3],
     /// Counts the changes to any of them.
     pub revision: u64,
@@ -50,11 +53,13 @@ impl Models {
     pub fn set(&mut self, device: &wgpu::Device, queue: &wgpu::Queue, scenery: &Scenery) -> Result<bool, Error> {
         let [old, new] = [&self.props, &scenery.props].map(|props| props.as_ref().map(Arc::as_ptr));
         if old == new && *self.actors == *scenery.actors {
+            self.floating.site = scenery.site.clone();
             return Ok(false);
         }
         let shapes = scenery.props.iter().flat_map(|cast| &cast.shapes);
         let assets = shapes.map(|shape| &shape.asset).chain(scenery.actors.iter().map(|actor| &actor.asset));
         self.shelf.hold(device, queue, &assets.collect::<Vec<_>>())?;
+        self.floating.site = scenery.site.clone();
         self.troupes[0].take_if(|_| old != new);
         (self.props, self.actors) = (scenery.props.clone(), scenery.actors.clone());
         self.revision += 1;
@@ -62,21 +67,23 @@ impl Models {
         Ok(true)
     }
 
-    /// Poses everything for a new frame. Gives whether a model that plays no animation has changed.
-    pub fn advance(&mut self, recorder: &Recorder, time_s: f64) -> bool {
+    /// Poses everything for a new frame. Gives whether a model at rest has changed.
+    pub fn advance(&mut self, recorder: &Recorder, environment: &Environment, time_s: f64) -> Result<bool, Error> {
         let [props, still, playing] = &mut self.troupes;
         if let Some(cast) = self.props.as_ref().filter(|_| props.is_none()) {
             *props = Some(Troupe::new(recorder, cast.clone(), Vec::new(), None));
         }
         let stances = self.actors.iter().map(|actor| actor.stance(time_s));
-        let (resting, moving) = stances.partition(|stance| stance.playing.is_empty());
+        let (resting, mut moving): (_, Vec<_>) =
+            stances.partition(|stance| stance.playing.is_empty() && stance.buoyancy.is_none());
+        self.floating.carry(&mut moving, environment, time_s)?;
         let changes = [restage(recorder, still, resting), restage(recorder, playing, moving)];
         self.revision += u64::from(changes.contains(&true));
         self.steady_revision += u64::from(changes[0]);
         if self.is_empty() {
             (self.matter, self.veils) = Default::default();
         }
-        changes[0]
+        Ok(changes[0])
     }
 
     /// Makes the next frame's poses those that it started from, too.
@@ -100,7 +107,7 @@ impl Models {
         cast::around(self.troupes.iter().flatten().filter_map(|troupe| troupe.cast.bounds_m))
     }
 
-    /// The boxes around models that play an animation, as offsets.
+    /// The boxes around models that float or play an animation, as offsets.
     pub fn moving(&self, camera_m: DVec3) -> Vec<[Vec3; 2]> {
         let figures_m = self.troupes[2].iter().flat_map(|troupe| &troupe.cast.figures_m);
         figures_m.map(|corners| corners.map(|corner| (corner - camera_m).as_vec3())).collect()

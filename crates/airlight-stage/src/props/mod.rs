@@ -4,11 +4,13 @@
 //! a few shapes, and repeats them with their own turn, size and tint.
 
 mod bare_tree;
+pub(crate) mod boat;
 mod broadleaf;
 mod car;
 mod conifer;
 mod fern;
 mod figure;
+mod flotsam;
 mod grass;
 mod grave;
 mod house;
@@ -21,6 +23,7 @@ mod random;
 mod road;
 mod rock;
 mod ruin;
+mod sea_life;
 mod surface;
 #[cfg(test)]
 mod tests;
@@ -30,10 +33,12 @@ use std::sync::Arc;
 
 use airlight_io::model::Model;
 use airlight_io::{PropKind, ScatterSettings};
+use glam::{DMat4, Quat, Vec3};
 use rayon::prelude::*;
 
 use self::placing::{Claims, Habit, Route};
 use self::random::Random;
+use crate::floating::Buoyancy;
 use crate::scenery::cast::Casting;
 
 /// The ground at one place.
@@ -58,6 +63,7 @@ pub(crate) struct Batch {
     /// Whether it keeps out the sky's light.
     pub is_solid: bool,
     pub casting: Casting,
+    pub buoyancy: Option<Buoyancy>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -68,6 +74,13 @@ pub(crate) struct Placement {
     pub scale: [f32; 3],
     /// Multiplies the base colour.
     pub tint: [f32; 3],
+}
+
+impl Placement {
+    pub fn matrix(&self) -> DMat4 {
+        let (scale, turn) = (Vec3::from(self.scale), Quat::from_array(self.rotation));
+        DMat4::from_scale_rotation_translation(scale.into(), turn.as_dquat(), self.position.into())
+    }
 }
 
 /// Every prop of `scatters`. Roads and buildings are placed first, whatever the order, and the rest keep off them.
@@ -93,7 +106,13 @@ pub(crate) fn scatter(scatters: &[ScatterSettings], ground: GroundAt) -> Vec<Bat
             _ => placing::place(settings, &models, route.as_ref(), ground, &built, random),
         };
         built.extend(habit.is_built.then_some(claims));
-        let batch = |(model, placements)| Batch { model, placements, is_solid: habit.is_solid, casting };
+        let is_boat = settings.kind == PropKind::Boat && settings.path.is_none();
+        let buoyancy = settings.floats().then_some(Buoyancy { drifts: settings.drift, is_boat });
+        let batch = |(model, mut placements): (_, Vec<Placement>)| {
+            // They are left out after all have their places, so that the rest hold still as a tide rises.
+            placements.retain(|placement| buoyancy.is_some() || habit.suits(placement, ground));
+            Batch { model, placements, is_solid: habit.is_solid, casting, buoyancy }
+        };
         batches.extend(models.into_iter().zip(placements).map(batch).filter(|batch| !batch.placements.is_empty()));
     }
     batches
@@ -120,6 +139,13 @@ fn shapes(settings: &ScatterSettings, count: u32, random: Random) -> Vec<Arc<Mod
             PropKind::Streetlight => lamp::streetlight(),
             PropKind::Railing => railing::panel(),
             PropKind::Terrace => house::town_house(random),
+            PropKind::Boat => boat::boat(random),
+            PropKind::Buoy => flotsam::buoy(variant),
+            PropKind::Driftwood => flotsam::driftwood(random),
+            PropKind::Kelp => sea_life::kelp(random),
+            PropKind::SeaGrass => sea_life::sea_grass(random),
+            PropKind::Coral => sea_life::coral(variant, random),
+            PropKind::Fish => sea_life::school(variant, random),
             _ => conifer::tree(random),
         }
     };

@@ -73,5 +73,11 @@ pub(super) fn lay(route: &Route, settings: &ScatterSettings, ground: GroundAt, c
     }
     let (position, rotation) = ([start.x, 0.0, start.y], [0.0, 0.0, 0.0, 1.0]);
     let placements = vec![Placement { position, rotation, scale: [1.0; 3], tint: settings.tint }];
-    (!kit.model.nodes.is_empty()).then(|| Batch { model: Arc::new(kit.model), placements, is_solid: false, casting })
+    (!kit.model.nodes.is_empty()).then(|| Batch {
+        model: Arc::new(kit.model),
+        placements,
+        is_solid: false,
+        casting,
+        buoyancy: None,
+    })
 }

@@ -30,6 +30,9 @@ pub(super) enum Surface {
     Cloth,
     /// The lens of an electric lamp.
     Bulb,
+    /// A leaf or a fin that is its own outline.
+    Blade,
+    Coral,
 }
 
 impl Surface {
@@ -64,6 +67,8 @@ impl Surface {
             Self::Impostor => (material.alpha_mode, material.translucency) = (AlphaMode::Mask(0.5), 0.15),
             Self::Gravel => material.alpha_mode = AlphaMode::Mask(0.5),
             Self::Paint => material.roughness = 0.7,
+            Self::Blade => (material.double_sided, material.translucency) = (true, 0.45),
+            Self::Coral => material.normal_texture = add(&tiles::GRAVEL.normals),
             // Like foliage, its fibres hide each other's gloss.
             Self::Cloth => material.translucency = 0.02,
             Self::Iron => (material.base_color, material.roughness) = ([0.02, 0.023, 0.022, 1.0], 0.45),

@@ -71,12 +71,14 @@ proptest! {
         let woods = [(Pine, 21.0..31.0), (Beech, 13.0..26.0), (BareTree, 6.0..16.0), (Fern, 0.3..1.1)];
         let town = [(Grave, 0.6..3.1), (Figure, 1.7..2.1), (Car, 1.8..2.2), (Streetlight, 6.0..6.5)];
         let rows = [(Railing, 1.5..2.2), (Terrace, 7.0..18.0)];
-        for (kind, range_m) in heights_m.into_iter().chain(more).chain(woods).chain(town).chain(rows) {
+        let afloat = [(Boat, 0.7..1.0), (Buoy, 2.3..2.6), (Driftwood, 0.1..0.6)];
+        let sea = [(Kelp, 2.0..4.0), (SeaGrass, 0.3..0.7), (Coral, 0.3..1.0), (Fish, 2.2..2.7)];
+        for (kind, range_m) in heights_m.into_iter().chain(more).chain(woods).chain(town).chain(rows).chain(afloat).chain(sea) {
             let along = if kind.needs_route() { LANE.to_vec() } else { Vec::new() };
             for Batch { model, .. } in on_a_plain(&[settings(kind, 4, |scatter| (scatter.seed, scatter.along) = (seed, along))]) {
                 assert_sound(&model, kind);
                 let bounds = model.pose(&[]).bounds(&model).unwrap();
-                prop_assert!(range_m.contains(&bounds.max[1]) && bounds.min[1] <= 0.0, "{kind:?}: {bounds:?}");
+                prop_assert!(range_m.contains(&bounds.max[1]) && (bounds.min[1] <= 0.0 || kind == Fish), "{kind:?}: {bounds:?}");
                 let triangles = |mesh: &&Mesh| mesh.primitives.iter().map(|primitive| primitive.indices.len() / 3).sum();
                 let counts: Vec<usize> = levels(&model).iter().map(triangles).collect();
                 let is_falling = counts.windows(2).all(|pair| 2 * pair[1] <= pair[0]);
@@ -195,4 +197,18 @@ fn props_face_the_azimuth_that_is_asked_for() {
     for grave in all(&on_a_plain(&[settings(PropKind::Grave, 20, |scatter| scatter.facing = Some(90.0))])) {
         assert!((Quat::from_array(grave.rotation) * Vec3::Z).dot(Vec3::X) > 0.98);
     }
+}
+
+#[test]
+fn plants_keep_to_their_side_of_the_shore_and_hold_still_as_the_tide_rises() {
+    let strewn = |kind, tide_m: f32| {
+        let ground = |east_m: f64, _| {
+            at_height(0.1 * east_m).map(|ground| Ground { water_m: Some(tide_m - ground.height_m), ..ground })
+        };
+        all(&scatter(&[settings(kind, 60, |_| {})], &ground))
+    };
+    let [low, high, weed] = [(PropKind::Fern, 0.0), (PropKind::Fern, 5.0), (PropKind::SeaGrass, 0.0)]
+        .map(|(kind, tide_m)| strewn(kind, tide_m));
+    assert!(low.iter().all(|fern| fern.position[1] > 0.0) && weed.iter().all(|tuft| tuft.position[1] < 0.0));
+    assert!(!weed.is_empty() && (1..low.len()).contains(&high.len()) && high.iter().all(|fern| low.contains(fern)));
 }

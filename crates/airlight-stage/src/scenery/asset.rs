@@ -1,7 +1,7 @@
 //! A model, with what is slow to derive from it.
 
 use std::collections::{HashMap, HashSet};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use airlight::OccluderMesh;
 use airlight_io::model::{AlphaMode, Bounds, Image, Material, Mesh, Model, Primitive, Texture};
@@ -21,6 +21,7 @@ pub(crate) struct Asset {
     pub mips: HashMap<(usize, Role), Vec<Image>>,
     /// One for each of the model's meshes.
     pub meshes: Vec<MeshFacts>,
+    rest_bounds: OnceLock<Option<[Vec3; 2]>>,
 }
 
 #[derive(Debug)]
@@ -57,7 +58,18 @@ impl Asset {
             blocker: if is_solid { Blocker::new(model, mesh) } else { None },
         };
         let meshes = model.meshes.par_iter().map(facts).collect();
-        Self { model: model.clone(), parts: cast::parts(model), mips: mips.collect(), meshes }
+        Self {
+            model: model.clone(),
+            parts: cast::parts(model),
+            mips: mips.collect(),
+            meshes,
+            rest_bounds: OnceLock::new(),
+        }
+    }
+
+    /// The box around the model while nothing plays.
+    pub fn rest_bounds(&self) -> Option<[Vec3; 2]> {
+        *self.rest_bounds.get_or_init(|| bounds(&self.model.pose(&[]).bounds(&self.model)?.corners()))
     }
 }
 

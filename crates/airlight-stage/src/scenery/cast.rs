@@ -4,10 +4,11 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use airlight_io::model::{Deformed, Light, Model, Node, Pose};
-use glam::{DMat3, DMat4, DVec3, Mat3, Mat4, Quat, UVec3, Vec3, Vec4};
+use glam::{DMat3, DMat4, DVec3, Mat3, Mat4, UVec3, Vec3, Vec4};
 
 use super::asset::{self, Asset};
 use crate::cull::BoxTree;
+use crate::floating::Buoyancy;
 use crate::gpu::twin::twin;
 use crate::props::Batch;
 
@@ -19,7 +20,9 @@ pub(crate) struct Stance {
     pub playing: Vec<(usize, f32)>,
     pub lights: f32,
     pub emission: f32,
+    pub tint: Vec3,
     pub casting: Casting,
+    pub buoyancy: Option<Buoyancy>,
 }
 
 /// What a model or a scatter does about shadows.
@@ -116,7 +119,7 @@ impl Cast {
             let mut figure = builder.figure(&stance.asset, &stance.asset.model.pose(&stance.playing));
             figure.lights.iter_mut().for_each(|(light, _)| light.intensity *= stance.lights);
             let first = builder.boxes_m.len();
-            builder.place(&figure, stance.terrain_from_model, Vec3::ONE, stance.emission, stance.casting);
+            builder.place(&figure, stance.terrain_from_model, stance.tint, stance.emission, stance.casting);
             builder.figures_m.extend(around(builder.boxes_m[first..].iter().copied()));
         }
         builder.finish()
@@ -133,10 +136,7 @@ impl Cast {
         for (batch, asset) in batches {
             let figure = builder.figure(&asset, &asset.model.pose(&[]));
             for placement in &batch.placements {
-                let (scale, turn) = (Vec3::from(placement.scale), Quat::from_array(placement.rotation));
-                let matrix =
-                    DMat4::from_scale_rotation_translation(scale.into(), turn.as_dquat(), placement.position.into());
-                builder.place(&figure, matrix, placement.tint.into(), 1.0, batch.casting);
+                builder.place(&figure, placement.matrix(), placement.tint.into(), 1.0, batch.casting);
             }
         }
         builder.finish()

@@ -5,18 +5,20 @@ pub(crate) mod cast;
 pub(crate) mod mips;
 pub(crate) mod site;
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use airlight::Bed;
+use airlight::Environment;
 use airlight_io::model::Model;
-use airlight_io::{ModelSettings, ScatterSettings, Scene, TerrainSettings};
-use glam::{DMat4, DVec3};
+use airlight_io::{Choice, ModelSettings, ScatterSettings, Scene, TerrainSettings};
+use glam::{DMat4, DVec3, Vec3};
 use rayon::prelude::*;
 
 use self::asset::Asset;
 use self::cast::{Cast, Casting, Stance};
 use self::site::Site;
+use crate::floating::Buoyancy;
 use crate::land::{self, Survey};
 use crate::{Error, Terrain, props};
 
@@ -25,20 +27,24 @@ use crate::{Error, Terrain, props};
 /// It needs no device, so it can be made on any thread. Cloning it is cheap.
 #[derive(Debug, Clone, Default)]
 pub struct Scenery {
-    site: Site,
+    pub(crate) site: Site,
     scatters: Arc<[ScatterSettings]>,
     pub(crate) props: Option<Arc<Cast>>,
     /// The terrain's samples that props have taken from its forest.
     pub(crate) cleared: Option<Arc<[bool]>>,
+    /// The models, and then the `floaters`.
     pub(crate) actors: Arc<[Actor]>,
+    floaters: Arc<[Actor]>,
 }
 
-/// A `[[model]]`.
-#[derive(Debug, PartialEq)]
+/// A `[[model]]`, or a prop that floats.
+#[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Actor {
     pub asset: Arc<Asset>,
     settings: ModelSettings,
     terrain_from_model: DMat4,
+    tint: Vec3,
+    buoyancy: Option<Buoyancy>,
 }
 
 impl Scenery {
@@ -56,7 +62,7 @@ impl Scenery {
         next.site.update(scene, terrain)?;
         if self.moves_props(scene) {
             next.scatters = scene.scatters.as_slice().into();
-            next.props = next.scattered()?;
+            next.scatter()?;
             let both = next.props.as_deref().zip(next.terrain());
             next.cleared = both.map(|(props, terrain)| land::clearings::around(props, terrain).into());
         }
@@ -83,9 +89,10 @@ impl Scenery {
         self.site.terrain.as_deref()
     }
 
-    /// The land under the water whose `bed` has no heights. A [`Stage`](crate::Stage) hands it to the library.
-    pub fn bed(&self) -> Option<&Bed> {
-        self.site.bed.as_ref()
+    /// `environment` with the land's heights in the water's `bed` that has none. A [`Stage`](crate::Stage) does this
+    /// itself.
+    pub fn with_bed<'a>(&self, environment: &'a Environment) -> Cow<'a, Environment> {
+        self.site.with_bed(environment)
     }
 
     /// Where the ground is drawn, in metres above the origin: 0 without terrain, and `None` beyond a height map.
@@ -95,7 +102,8 @@ impl Scenery {
 
     /// The least and greatest corner of a box around the models at time 0, in metres east, up and south.
     pub fn model_bounds_m(&self) -> Option<[[f64; 3]; 2]> {
-        let stances: Vec<_> = self.actors.iter().map(|actor| actor.stance(0.0)).collect();
+        let stances: Vec<_> =
+            self.actors[..self.actors.len() - self.floaters.len()].iter().map(|actor| actor.stance(0.0)).collect();
         Cast::of_models(&stances).bounds_m.map(|corners| corners.map(Into::into))
     }
 
@@ -118,12 +126,15 @@ impl Scenery {
         self.site.is_stale(scene) || *self.scatters != *scene.scatters || shifts
     }
 
-    fn scattered(&self) -> Result<Option<Arc<Cast>>, Error> {
+    fn scatter(&mut self) -> Result<(), Error> {
         let batches = props::scatter(&self.scatters, &|east_m, south_m| self.site.ground(east_m, south_m));
         check_count("scatter", batches.iter().map(|batch| batch.placements.len() * cast::parts(&batch.model)))?;
         let assets: Vec<_> = batches.par_iter().map(|batch| Asset::new(&batch.model, batch.is_solid)).collect();
-        let cast = Cast::of_props(batches.iter().zip(assets.into_iter().map(Arc::new)));
-        Ok((!batches.is_empty()).then(|| Arc::new(cast)))
+        let (floating, standing): (Vec<_>, Vec<_>) =
+            batches.iter().zip(assets.into_iter().map(Arc::new)).partition(|(batch, _)| batch.buoyancy.is_some());
+        self.floaters = floating.iter().flat_map(|(batch, asset)| Actor::floaters(batch, asset)).collect();
+        self.props = (!standing.is_empty()).then(|| Arc::new(Cast::of_props(standing.into_iter())));
+        Ok(())
     }
 
     fn assets(&self) -> HashMap<*const Model, Arc<Asset>> {
@@ -141,14 +152,29 @@ impl Scenery {
                 let DVec3 { x, z, .. } = terrain_from_model.w_axis.truncate();
                 terrain_from_model.w_axis.y += self.ground_m(x, z).ok_or(Error::NoGround { index })?;
             }
-            actors.push(Actor { asset, settings: settings.clone(), terrain_from_model });
+            let buoyancy = settings.float.then_some(Buoyancy { drifts: settings.drift, is_boat: false });
+            actors.push(Actor { asset, settings: settings.clone(), terrain_from_model, tint: Vec3::ONE, buoyancy });
         }
+        actors.extend_from_slice(&self.floaters);
         check_count("model", actors.iter().map(|actor| actor.asset.parts))?;
         Ok(actors.into())
     }
 }
 
 impl Actor {
+    fn floaters(batch: &props::Batch, asset: &Arc<Asset>) -> impl Iterator<Item = Self> {
+        let mut settings = ModelSettings::default();
+        (settings.shadow_only, settings.light_shadows) = (batch.casting.shadow_only, batch.casting.light_shadows);
+        settings.animation = Choice::Any(false);
+        batch.placements.iter().map(move |placement| Self {
+            asset: asset.clone(),
+            settings: settings.clone(),
+            terrain_from_model: placement.matrix(),
+            tint: placement.tint.into(),
+            buoyancy: batch.buoyancy,
+        })
+    }
+
     pub fn stance(&self, time_s: f64) -> Stance {
         Stance {
             asset: self.asset.clone(),
@@ -156,6 +182,8 @@ impl Actor {
             playing: self.settings.playing(&self.asset.model, time_s),
             lights: self.settings.lights,
             emission: self.settings.emission,
+            tint: self.tint,
+            buoyancy: self.buoyancy,
             casting: Casting { shadow_only: self.settings.shadow_only, light_shadows: self.settings.light_shadows },
         }
     }

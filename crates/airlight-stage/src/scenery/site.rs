@@ -19,7 +19,7 @@ const BED_SIDE: usize = 512;
 const OFF_THE_MAP_M: f64 = 200.0;
 
 #[derive(Debug, Clone, Default)]
-pub(super) struct Site {
+pub(crate) struct Site {
     settings: Option<TerrainSettings>,
     /// As it was made or read.
     dry: Option<Arc<Terrain>>,
@@ -27,15 +27,15 @@ pub(super) struct Site {
     pub terrain: Option<Arc<Terrain>>,
     pub survey: Option<Arc<Survey>>,
     /// The ground sinks by this times the squared distance from the origin.
-    pub sag_per_m: f32,
-    pub sea: Option<Sea>,
+    sag_per_m: f32,
+    sea: Option<Sea>,
     /// For the water that asks for a bed and gives no heights.
-    pub bed: Option<Bed>,
+    bed: Option<Bed>,
 }
 
 /// An ocean's height at the origin, and how it sinks with the planet.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) struct Sea {
+struct Sea {
     level_m: f32,
     sag_per_m: f32,
 }
@@ -83,6 +83,15 @@ impl Site {
     /// Whether the same land is drawn at other heights in `environment`, or has another shore.
     pub fn shifts_in(&self, environment: &Environment) -> bool {
         self.sag_per_m != self.sag_in(environment) || (self.terrain.is_some() && self.sea != Sea::of(environment))
+    }
+
+    /// `environment` with the bed under the water that wants one.
+    pub fn with_bed<'a>(&self, environment: &'a Environment) -> Cow<'a, Environment> {
+        let mut filled = Cow::Borrowed(environment);
+        if let Some((at, bed)) = environment.waters.iter().position(wants_bed).zip(self.bed.as_ref()) {
+            filled.to_mut().waters[at].bed = Some(bed.clone());
+        }
+        filled
     }
 
     pub fn ground(&self, east_m: f64, south_m: f64) -> Option<Ground> {
@@ -142,15 +151,6 @@ impl Sea {
     fn of(environment: &Environment) -> Option<Self> {
         sea_level_m(environment).map(|level_m| Self { level_m, sag_per_m: land::sag_per_m(true, environment) })
     }
-}
-
-/// `environment` with `bed` under the water that wants one.
-pub(crate) fn with_bed<'a>(environment: &'a Environment, bed: Option<&Bed>) -> Cow<'a, Environment> {
-    let mut filled = Cow::Borrowed(environment);
-    if let Some((at, bed)) = environment.waters.iter().position(wants_bed).zip(bed) {
-        filled.to_mut().waters[at].bed = Some(bed.clone());
-    }
-    filled
 }
 
 /// Whether it has a bed, and leaves the heights to the stage.

@@ -3,7 +3,7 @@
 mod record;
 
 use airlight::wgpu30::{Post, Renderer, View, World};
-use airlight::{Bed, Environment, PostSettings};
+use airlight::{Environment, PostSettings};
 
 use crate::cull::Culler;
 use crate::gpu::kernels::Kernels;
@@ -24,7 +24,6 @@ pub struct Stage {
     world: World,
     view: View,
     land: Option<Land>,
-    bed: Option<Bed>,
     models: Models,
     shadows: Shadows,
     nearby: Nearby,
@@ -49,7 +48,6 @@ impl Stage {
             world,
             view,
             land: None,
-            bed: None,
             models: Models::default(),
             shadows: Shadows::new(device),
             nearby: Nearby::default(),
@@ -84,7 +82,6 @@ impl Stage {
         if let Some((land, (_, survey))) = self.land.as_mut().zip(wanted) {
             land.clear(queue, survey, scenery.cleared.as_ref());
         }
-        self.bed = scenery.bed().cloned();
         Ok(())
     }
 
@@ -92,7 +89,7 @@ impl Stage {
     pub fn set_terrain(&mut self, queue: &wgpu::Queue, terrain: Option<&Terrain>) -> Result<(), Error> {
         self.land =
             terrain.map(|terrain| Land::new(&self.device, queue, terrain, &Survey::new(terrain))).transpose()?;
-        self.bed = None;
+        self.models.floating.site = Default::default();
         self.forget_surfaces();
         Ok(())
     }

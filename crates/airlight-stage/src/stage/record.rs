@@ -11,8 +11,8 @@ use crate::lens::Sight;
 use crate::light::lamps::Lamps;
 use crate::light::{Light, Local, backdrop};
 use crate::models::list::{List, Lookout};
-use crate::scenery::site::with_bed;
 use crate::targets::{Targets, Z_FORMAT};
+use crate::terrain::waterways::sea_level_m;
 use crate::viewpoint::Viewpoint;
 use crate::{Error, Frame, Output, Statistics, Surfaces};
 
@@ -34,16 +34,17 @@ impl Stage {
     ) -> Result<wgpu::Texture, Error> {
         let longest = self.device.limits().max_texture_dimension_2d;
         let steady = Viewpoint::new(frame, longest)?;
-        let environment = with_bed(frame.environment, self.bed.as_ref());
-        let frame = &Frame { environment: &environment, ..frame.clone() };
         let is_kept = matches!(frame.surfaces, Surfaces::Kept) && targets.drawn_for == Some(frame.output);
         let revision = self.models.revision;
-        if !is_kept && self.models.advance(recorder, frame.time) {
+        if !is_kept && self.models.advance(recorder, frame.environment, frame.time)? {
             self.culler.forget();
         }
         if revision != self.models.revision {
             self.temporal.disturb();
         }
+        let environment = self.models.floating.environment(frame.environment);
+        let frame = &Frame { environment: &environment, ..frame.clone() };
+        let has_water = !environment.waters.is_empty();
         let lamps = Lamps::gather(frame.environment, &steady, self.models.lamps());
         self.update(recorder, &lamps.environment, frame.time)?;
         let shadow_triangles = self.shadows.update(recorder, frame, &steady, &lamps, &mut self.models);
@@ -74,6 +75,7 @@ impl Stage {
             (Output::Color, _) => airlight::Output::Color,
             (Output::Transmittance, _) => airlight::Output::Transmittance,
             (Output::Inscatter, _) => airlight::Output::Inscatter,
+            (Output::Depth, _) if has_water => airlight::Output::Transmittance,
             (_, Some(motion)) => {
                 self.temporal.show_motion(recorder, frame, motion, &targets.opaque);
                 return Ok(targets.opaque.clone());
@@ -83,19 +85,33 @@ impl Stage {
                 return Ok(targets.opaque.clone());
             }
         };
-        let lit = targets.opaque.clone();
+        let (lit, depth) = (targets.opaque.clone(), targets.depth.clone());
         let mut picture = if frame.in_place { lit.clone() } else { targets.after(recorder.device, &lit) };
-        let mut composite = Composite::new(&lit, &targets.depth, Depth::Linear).with_output(output);
+        let mut composite = Composite::new(&lit, &depth, Depth::Linear).with_output(output);
         composite.target = (!frame.in_place).then(|| Image::new(&picture));
         composite.motion = motion.as_ref().map(Image::new);
-        self.renderer.composite(recorder.encoder, &self.world, &mut self.view, &composite)?;
-
         let has_lamps = !lamps.sources.is_empty() || !frame.environment.lightning.is_empty();
-        if frame.output == Output::Color && (local.is_some() || has_lamps) {
+        let is_relit = frame.output == Output::Color && (local.is_some() || has_lamps);
+        // A sea above the planet's ground hides all of it.
+        let is_flooded = sea_level_m(frame.environment).is_some_and(|level_m| level_m >= 0.0);
+        let has_backdrop = is_relit && self.land.is_none() && frame.environment.sky.enabled && !is_flooded;
+        let needs_water_depth = has_water && (has_backdrop || frame.output == Output::Depth);
+        let water_depth = needs_water_depth.then(|| targets.copy_depth(recorder));
+        if let Some(water_depth) = &water_depth {
+            composite = composite.with_water_depth(water_depth);
+        }
+        self.renderer.composite(recorder.encoder, &self.world, &mut self.view, &composite)?;
+        let nearest = water_depth.as_ref().unwrap_or(&depth);
+        if frame.output == Output::Depth {
+            self.temporal.forget();
+            return Ok(targets.show_depth(recorder, &mut self.kernels, frame, nearest));
+        }
+
+        if is_relit {
             let local = local.as_ref().map(|local| (local, &self.shadows));
             let light = Light { sight: &sight, world: &self.world, view: &self.view, local };
-            if self.land.is_none() && frame.environment.sky.enabled {
-                picture = backdrop::relight(recorder, &mut self.kernels, &light, &picture, targets);
+            if has_backdrop {
+                picture = backdrop::relight(recorder, &mut self.kernels, &light, [&picture, nearest], targets);
             }
             if let Some(Opaque { list, z_buffer, land, .. }) = &opaque {
                 self.models.draw_veils(recorder, &light, land.as_ref(), list, z_buffer);

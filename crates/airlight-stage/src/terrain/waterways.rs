@@ -60,7 +60,7 @@ impl Waterways {
                     depth_m: BASIN_M.min(0.8 * water.depth),
                 });
             }
-            ways.reaches.extend(water.course.clone().windows(2).map(|pair| {
+            ways.reaches.extend(water.river_line(&environment.space).windows(2).map(|pair| {
                 let ends_m = [0, 1].map(|end| terrain_position(&environment.space, pair[end].position).as_vec3());
                 let half_widths_m = [0, 1].map(|end| 0.5 * WET_SHARE * pair[end].width);
                 // Wide rivers are deep, and fast ones shallow.
@@ -190,4 +190,51 @@ impl Lake {
 fn nearest_on([from, to]: [Vec2; 2], place: Vec2) -> (f32, f32) {
     let share = ((place - from).dot(to - from) / from.distance_squared(to).max(1e-12)).clamp(0.0, 1.0);
     (share, place.distance(from.lerp(to, share)))
+}
+
+#[cfg(test)]
+mod tests {
+    use airlight::RiverPoint;
+    use airlight_io::HeightMap;
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    fn flooded(water: Water, ground_m: f32, is_procedural: bool) -> Terrain {
+        let map = HeightMap::new(129, 129, vec![ground_m; 129 * 129], Some([1.0; 2])).unwrap();
+        let mut terrain = Terrain { is_procedural, ..Terrain::from_height_map(&map, &Default::default()).unwrap() };
+        let mut environment = Environment::default();
+        environment.waters.push(water);
+        Waterways::of(&environment).flood(&mut terrain, 0.0);
+        terrain
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 12, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+        #[test]
+        fn a_river_has_a_bed_under_it_and_banks_that_hold_it(ground_m in -10.0..20.0_f32, width_m in 10.0..30.0_f32, bend_m in -20.0..20.0_f64) {
+            let mut river = Water::default();
+            river.course = [[0.0, 2.0, -60.0], [bend_m, 1.0, 0.0], [0.0, 0.0, 60.0]].map(|at| RiverPoint::new(at, width_m, 1.0)).into();
+            let terrain = flooded(river.clone(), ground_m, true);
+            for line in river.river_line(&Default::default()).windows(3) {
+                let [before, here, after] = [0, 1, 2].map(|at| glam::DVec3::from(line[at].position));
+                let side = (after - before).xz().normalize().perp() * 0.5 * f64::from(width_m);
+                let above_m = |place: DVec2| f64::from(terrain.drawn_height_m(place.x, place.y).unwrap()) - here.y;
+                prop_assert!(above_m(here.xz()) < -0.3 && terrain.freeboard_m(here.x, here.z).unwrap() < -0.3);
+                prop_assert!(above_m(here.xz() + side) > 0.0 && above_m(here.xz() - side) > 0.0);
+            }
+            prop_assert_eq!(flooded(river, ground_m, false).heights_m.range(), [ground_m; 2]);
+        }
+    }
+
+    #[test]
+    fn a_lake_gets_a_basin_within_its_outline() {
+        let mut lake = Water::default();
+        lake.outline = vec![[-50.0, 0.0], [50.0, 0.0], [50.0, 60.0], [-50.0, 60.0]];
+        let terrain = flooded(lake, 0.2, true);
+        assert!(terrain.height_m(0.0, -30.0).unwrap() < -1.0 && terrain.freeboard_m(0.0, -30.0).unwrap() < -1.0);
+        assert!(terrain.height_m(0.0, 30.0) == Some(0.2) && terrain.freeboard_m(0.0, 30.0).unwrap() > 1.0);
+    }
 }

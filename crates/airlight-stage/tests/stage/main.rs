@@ -11,3 +11,4 @@ mod rig;
 mod scenery;
 mod sets;
 mod shadows;
+mod water;
