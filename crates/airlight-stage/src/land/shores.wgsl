@@ -6,7 +6,7 @@ const DUNE_GRASS = vec3f(0.15, 0.16, 0.065);
 const WEED = vec3f(0.05, 0.052, 0.022);
 const SEA_ROCK = vec3f(0.17, 0.145, 0.115);
 const SILT = vec3f(0.085, 0.066, 0.042);
-const WARM_COBBLE = vec3f(0.22, 0.14, 0.065);
+const WARM_COBBLE = vec3f(0.19, 0.135, 0.07);
 const GREY_COBBLE = vec3f(0.13, 0.125, 0.11);
 
 const RIPPLE_M = 0.42;
