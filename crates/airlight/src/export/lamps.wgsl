@@ -25,12 +25,8 @@ fn airlight_light_direction(light: u32, position: vec3f) -> vec3f {
     return normalize(locals.lamps[light].offset_m - position * frame.eye.metres_per_unit + vec3f(0.0, 1e-9, 0.0));
 }
 
-// Pre-exposed irradiance on a surface that faces it, without shadows. Light that fog scatters still arrives, so only
-// absorption dims it.
+// Pre-exposed irradiance on a surface that faces it, without shadows.
 fn airlight_light_irradiance(light: u32, position: vec3f) -> vec3f {
-    let lamp = &locals.lamps[light];
-    let away_m = position * frame.eye.metres_per_unit - (*lamp).offset_m;
-    let squared = max(dot(away_m, away_m) + (*lamp).radius_m * (*lamp).radius_m, 1e-4);
-    let absorbed = max(1.0 - (*lamp).albedo, vec3f(0.0)) * min((*lamp).extinction * sqrt(squared), (*lamp).whole_depth);
-    return (*lamp).intensity * tint_along(light, sqrt(squared)) * tint_across(light, away_m) * exp(-absorbed) / squared;
+    let offset_m = position * frame.eye.metres_per_unit;
+    return lamp_irradiance_at(light, offset_m) * water_transmittance_from(locals.lamps[light].offset_m, offset_m);
 }

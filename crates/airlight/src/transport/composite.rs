@@ -143,7 +143,7 @@ impl CompositeJob {
         }
         drawing.record(&mut recording, depth, self.depth.samples);
         if frame.waters.count > 0 {
-            water::view::record(&mut recording, self, frame, waters.waves(), drawing.is_shadowed);
+            water::view::record(&mut recording, self, drawing, clouds, waters);
         }
         if clouds.is_some() || frame.near.is_used() || !drawing.is_empty() {
             bindings.push(Binding::Read(shade::SHADE));

@@ -212,10 +212,6 @@ impl Seen {
         points.map(to_point_m).reduce(f32::min).unwrap_or(own.height_m.abs())
     }
 
-    pub fn waves(&self) -> &[Binding] {
-        &self.waves
-    }
-
     /// Uploads what differs from `last`, and makes what hosts' shaders read.
     pub fn record(&self, recording: &mut Recording, frame: &FrameUniform, last: Option<&Self>) {
         if self.waters.is_empty() {

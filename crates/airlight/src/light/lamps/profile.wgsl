@@ -66,3 +66,12 @@ fn tint_across(index: u32, away_m: vec3f) -> vec3f {
     }
     return tint;
 }
+
+// Light that fog scatters still arrives, so only absorption dims it.
+fn lamp_irradiance_at(light: u32, offset_m: vec3f) -> vec3f {
+    let lamp = &locals.lamps[light];
+    let away_m = offset_m - (*lamp).offset_m;
+    let squared = max(dot(away_m, away_m) + (*lamp).radius_m * (*lamp).radius_m, 1e-4);
+    let absorbed = max(1.0 - (*lamp).albedo, vec3f(0.0)) * min((*lamp).extinction * sqrt(squared), (*lamp).whole_depth);
+    return (*lamp).intensity * tint_along(light, sqrt(squared)) * tint_across(light, away_m) * exp(-absorbed) / squared;
+}

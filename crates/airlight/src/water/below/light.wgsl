@@ -28,6 +28,17 @@ fn water_transmittance_to(index: u32, offset_m: vec3f) -> vec3f {
     return water_beam_share(locals.waters[found.water].optics, rise, found.depth_m) * (entering * focus);
 }
 
+// The share of a lamp's light that the water between them lets reach a point. Scattered light still arrives.
+fn water_transmittance_from(lamp_m: vec3f, offset_m: vec3f) -> vec3f {
+    let found = submersion_at(offset_m);
+    if found.depth_m <= 0.0 || is_excluded(frame.local.excluding_water, offset_m) {
+        return vec3f(1.0);
+    }
+    let rise_m = dot(lamp_m - offset_m, water_up(found.water, offset_m));
+    let length_m = distance(lamp_m, offset_m) * found.depth_m / max(rise_m, found.depth_m);
+    return exp(-locals.waters[found.water].optics.absorption * length_m);
+}
+
 fn submerged_irradiance(offset_m: vec3f, normal: vec3f) -> vec3f {
     let found = lighting_submersion(offset_m);
     let up = select(normal, water_up(found.water, offset_m), found.depth_m > 0.0);

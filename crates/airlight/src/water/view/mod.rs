@@ -25,6 +25,13 @@ source!(LAYER = "layer.wgsl", [transport::DEPTH]);
 source!(NODE_FILL = "node_fill.wgsl", [TRACE, SKIN, MIRROR, below::CAUSTICS, light::OVERCAST, transport::BUNDLE]);
 source!(SHADE = "shade.wgsl", [TRACE, SKIN, MIRROR, WET, LAYER, transport::OUTPUT, crate::media::SMOOTH]);
 
+source!(WITH_LAMPS = "with_lamps.wgsl", [SKIN, light::lamps::PASSING]);
+source!(WITHOUT_LAMPS = "without_lamps.wgsl", []);
+source!(WITH_CLOUDS = "with_clouds.wgsl", [transport::CLOUDY], [|| format!("const CALM_STEEPNESS = {CALM_STEEPNESS};\n")]);
+source!(WITHOUT_CLOUDS = "without_clouds.wgsl", []);
+
+/// Water with waves up to twice this steep mirrors sharp clouds.
+const CALM_STEEPNESS: f32 = 0.06;
 pub const MOST_NODES: usize = 1 << 16;
 
 uniform! {
@@ -51,14 +58,15 @@ pub fn layer(frame: &FrameUniform) -> Texture {
     Texture { format: Format::Full, ..Texture::new("water_layer", Owner::View, Dimension::D2, size) }
 }
 
-/// `waves` holds the bindings that `height.wgsl` reads.
+/// It follows the march of the clouds.
 pub fn record(
     recording: &mut Recording,
     job: &CompositeJob,
-    frame: &FrameUniform,
-    waves: &[Binding],
-    is_shadowed: bool,
+    drawing: transport::local::Drawing,
+    clouds: Option<&detail::Plan>,
+    seen: &super::Seen,
 ) {
+    let transport::local::Drawing { frame, is_shadowed, .. } = drawing;
     let reads = [light::TABLES, shadow::FIELD, probe::PROBE, transport::grid::GRID].map(Binding::Read);
     let own = [
         Binding::Uniform(VIEW_FRAME),
@@ -66,7 +74,7 @@ pub fn record(
         Binding::SlantingSampler,
         job.depth.read_as(Role::Depth),
     ];
-    let common = [&reads[..], &own, waves, &Disturbances::bindings()].concat();
+    let common = [&reads[..], &own, &seen.waves, &Disturbances::bindings()].concat();
 
     let mut nodes = Pass::new("water nodes", &NODE_FILL, "main", &common).with("IS_NODE", true);
     nodes.bindings.push(Binding::WriteBuffer(LOCALS));
@@ -77,8 +85,17 @@ pub fn record(
     let counts = frame.waters.nodes.as_uvec2();
     recording.dispatch(nodes.with("SHADOW_TAPS", 4u32), [counts.x.div_ceil(8), counts.y.div_ceil(4), 1]);
 
-    let own = [Binding::ReadBuffer(LOCALS), job.color.read_as(Role::Color), Binding::Write(layer(frame))];
-    let shade = Pass::new("water", &SHADE, "main", &[&common[..], &own].concat());
+    let own = [job.color.read_as(Role::Color), Binding::Write(layer(frame))];
+    let mut shade = Pass::new("water", &SHADE, "main", &[&common[..], &own].concat());
+    if frame.local.lamp_count > 0 {
+        shade = drawing.with_lamps(Pass { parts: vec![&WITH_LAMPS], ..shade });
+    } else {
+        shade.bindings.push(Binding::ReadBuffer(LOCALS));
+        shade.parts.push(&WITHOUT_LAMPS);
+    }
+    let clouds = clouds.filter(|_| seen.waters.iter().any(|water| water.steepness < 2.0 * CALM_STEEPNESS));
+    shade.bindings.extend(clouds.iter().flat_map(|plan| plan.result().into_iter().chain([transport::shade::SHADE])).map(Binding::Read));
+    shade.parts.push(if clouds.is_some() { &WITH_CLOUDS } else { &WITHOUT_CLOUDS });
     let [width, height] = job.depth.size;
     recording.dispatch(
         shade.with("IS_NODE", false).with("SAMPLES", job.depth.samples),

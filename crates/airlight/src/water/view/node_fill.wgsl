@@ -55,7 +55,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let last = frame.waters.nodes - 1.0;
     let sight = sight_through(vec2f(id.xy) / last * vec2f(2.0, -2.0) + vec2f(-1.0, 1.0));
     let bundle = bundle_of(sight, id.xy, last);
-    let passage = trace_water(sight, NEVER, Hint(vec2f(0.0, NEVER), 0u, vec2u(0u)), 5u * frame.waters.steps);
+    let passage = trace_water(sight, NEVER, Hint(vec2f(0.0, NEVER), 0.0, 0u, vec2u(0u)), 5u * frame.waters.steps);
     let water = passage.water;
     let point_m = lit_point_m(passage, sight);
     let up = water_up(water, point_m);

@@ -1,12 +1,13 @@
 // Shades the water in each pixel. It writes what the air then carries to the eye, as `layer.wgsl` describes.
 
 fn hint_among(corners: Corners) -> Hint {
-    var hint = Hint(vec2f(NEVER, 0.0), 0u, vec2u(0u));
+    var hint = Hint(vec2f(NEVER, 0.0), 0.0, 0u, vec2u(0u));
     var sides = 0u;
     for (var at = 0; at < 4; at++) {
         let node = &locals.water_nodes[corners.indices[at]];
         hint.water = select(hint.water, (*node).flags & 0xffu, (*node).distance_m < hint.span_m.x);
         hint.span_m = vec2f(min(hint.span_m.x, (*node).distance_m), max(hint.span_m.y, (*node).distance_m));
+        hint.likely_m += (*node).distance_m * corners.shares[at];
         hint.mask |= (*node).mask;
         sides += (*node).flags & NODE_UNDER;
     }
@@ -52,7 +53,7 @@ fn mirrored_scene(corners: Corners, point_m: vec3f, face: Face, facet: Facet, un
         let share = seen.share * saturate(2.0 - astray / (0.02 + 0.35 * dot(facet.mirrored, out))) * f32(dot(apart_m, out) > -0.02 * along_m);
         if share > found.share {
             best = seen;
-            found = Mirrored(vec3f(0.0), along_m, share);
+            found = Mirrored(vec3f(0.0), along_m, share, vec4f(0.0));
         }
     }
     if found.share > 0.0 {
@@ -153,11 +154,13 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let facet = facet_of(face, sight, passage.under);
     var skin = Skin(vec3f(0.0), 1.0);
     if has_skin {
-        let scene = mirrored_scene(corners, point_m, face, facet, passage.under);
+        var scene = mirrored_scene(corners, point_m, face, facet, passage.under);
         if passage.under {
             skin = skin_from_below(water, face, facet, dive, lighting, scene);
         } else {
+            scene.sky = pictured_sky(water, point_m, facet.mirrored);
             skin = skin_from_above(water, face, facet, sight, lighting, scene);
+            skin.light += lamps_on_skin(face, facet, sight, point_m);
             let gloss = max(max(presence, wetness.film), face.foam);
             skin = Skin(skin.light * gloss, mix(mix(1.0, WET_SHARE, wetness.damp), skin.through, gloss));
         }
@@ -175,6 +178,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
                 backing = refracted_backing(backing, passage, dive, face, sight, layer);
             }
             var transport = through_water(passage, dive, skin, sight, backing.end_m, lighting.rays);
+            let in_water_m = vec2f(start_m, min(select(backing.end_m, min(backing.end_m, passage.distance_m), passage.under), BOTTOMLESS_M));
+            transport.light += lamps_in_water(water, sight, in_water_m) * select(skin.through, 1.0, passage.under);
             if backing.end_m == NEVER {
                 transport.light += transport.transmittance * sky;
             }

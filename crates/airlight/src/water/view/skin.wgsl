@@ -16,6 +16,8 @@ struct Mirrored {
     distance_m: f32,
     // How far it can be trusted, from 0 to 1.
     share: f32,
+    // The sky there, and the same for that.
+    sky: vec4f,
 }
 
 // At a grazing angle the facets that lean toward the eye hide the rest, which is why a rough sea is dark at the horizon.
@@ -72,7 +74,7 @@ fn shallow_glow(optics: WaterOptics, face: Face, sight: Sight, lighting: Lightin
 
 fn skin_from_above(water: u32, face: Face, facet: Facet, sight: Sight, lighting: Lighting, scene: Mirrored) -> Skin {
     let reflected = reflectance(facet.cosine, WATER_INDEX);
-    var light = reflected * mix(water_sky(facet.mirrored, face.variance), scene.color, scene.share);
+    var light = reflected * mix(mix(water_sky(facet.mirrored, face.variance), scene.sky.rgb, scene.sky.a), scene.color, scene.share);
     let spread = glitter_variance(face.variance);
     let toward = frame.lights[frame.shadows.key].direction;
     light += lighting.sun * (lighting.unshadowed * spread.y * (1.0 - scene.share) * glitter(face, facet, sight, toward, spread.x));

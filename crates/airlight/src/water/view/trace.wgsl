@@ -2,8 +2,9 @@
 
 // What the nodes around a pixel have found.
 struct Hint {
-    // The least and greatest distance of the surface.
+    // The least and greatest distance of the surface, and their mean.
     span_m: vec2f,
+    likely_m: f32,
     water: u32,
     // Disturbances of that water.
     mask: vec2u,
@@ -76,7 +77,11 @@ struct Marched {
 fn march_waves(water: u32, sight: Sight, approach: Approach, side: f32, span_m: vec2f, hint: Hint, steps: u32) -> Marched {
     let own = &locals.waters[water];
     let bound = abs(approach.heights.y) + (0.05 + 1.3 * (*own).steepness * approach.gain + 0.12 * f32((*own).bed.x != 0.0)) * length(approach.drift);
-    var at_m = clamp(hint.span_m.x, span_m.x, span_m.y);
+    // Nodes that lie on one slope have no crest between them, so long steps are safe.
+    let width_m = hint.span_m.y - hint.span_m.x;
+    let is_even = width_m * abs(approach.heights.y) < 2.0 * water_footprint_m(hint.span_m.x) * frame.eye.size.y / frame.waters.nodes.y;
+    let stride_m = select(0.0, min(0.5 * width_m, 0.1 * hint.span_m.x), width_m < NEVER * 0.5);
+    var at_m = clamp(select(hint.span_m.x, hint.likely_m, is_even && stride_m > 0.0), span_m.x, span_m.y);
     // Late steps grow by a share of the way gone, so that they always get to the end.
     let near_m = abs(at_m) + 1.0 - at_m;
     let hurry = 7.0 * log((clamp(hint.span_m.y, at_m, span_m.y) + near_m) / (at_m + near_m)) / f32(steps);
@@ -92,7 +97,8 @@ fn march_waves(water: u32, sight: Sight, approach: Approach, side: f32, span_m: 
         }
         let now = vec2f(at_m, side * (approach.heights.x + (approach.heights.y + approach.heights.z * at_m) * at_m - height_m));
         let is_first = step == 0u || now.x == last.x;
-        let closing = max(select((last.y - now.y) / (now.x - last.x), abs(approach.heights.y), is_first), 0.4 * bound);
+        let trend = max(select((last.y - now.y) / (now.x - last.x), abs(approach.heights.y), is_first), 1e-4);
+        let closing = max(trend, 0.4 * bound);
         if abs(now.y) < 0.5 * footprint_m + 5e-4 {
             return Marched(max(at_m + now.y / closing, span_m.x), true);
         }
@@ -109,7 +115,8 @@ fn march_waves(water: u32, sight: Sight, approach: Approach, side: f32, span_m: 
             break;
         } else {
             let late = f32((step + 1u) * (step + 1u)) / f32(steps * steps);
-            at_m = clamp(at_m + sign(now.y) * max(abs(now.y) / select(closing, bound, is_first), (at_m + near_m) * hurry * late * late * late), span_m.x, span_m.y);
+            let step_m = max(abs(now.y) / select(closing, bound, is_first), min(abs(now.y) / trend, stride_m));
+            at_m = clamp(at_m + sign(now.y) * max(step_m, (at_m + near_m) * hurry * late * late * late), span_m.x, span_m.y);
         }
         last = now;
     }
@@ -148,7 +155,7 @@ fn surface_distance_m(water: u32, sight: Sight, under: bool, from_m: f32, limit_
     var found_m = marched.distance_m;
     if !marched.is_found {
         let is_bound_to = under != (approach.heights.y < 0.0) && whole_m.x <= whole_m.y;
-        found_m = select(NEVER, max(level_crossings_m(approach.heights, 0.0)[u32(under)], found_m), is_bound_to);
+        found_m = select(NEVER, max(min(level_crossings_m(approach.heights, 0.0)[u32(under)], hint.span_m.y), found_m), is_bound_to);
     }
     return select(NEVER, found_m, found_m < limit_m && outline_holds(water, approach.place_m + approach.drift * found_m));
 }

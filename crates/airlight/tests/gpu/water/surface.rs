@@ -1,13 +1,13 @@
 //! Water from above.
 
 use airlight::wgpu30::{Composite, View};
-use airlight::{CloudKind, Error, Exclusion, HostBindings};
+use airlight::{CloudKind, Error, Exclusion, HostBindings, Light};
 use glam::{Vec3, Vec4};
 use wgpu30::{self as wgpu, TextureFormat};
 
-use super::sea::{INDEX, flooded, left_after, ocean, river, surf, surface_at, with_floor};
+use super::sea::{INDEX, SCATTERING, flooded, left_after, ocean, river, surf, surface_at, with_floor};
 use crate::harness::{
-    GPU, Shot, assert_at_most, assert_close, blank, clear_day, evaluate, perspective, vacuum, with_layer,
+    GPU, Picture, Shot, assert_at_most, assert_close, blank, clear_day, evaluate, perspective, vacuum, with_layer,
 };
 
 fn reflectance(incidence: f32) -> f32 {
@@ -117,6 +117,38 @@ fn clouds_shade_the_water() {
     };
     let (clear, overcast) = (glitter(clear_day(40.0)), glitter(with_layer(clear_day(40.0), CloudKind::Stratus, 1.0)));
     assert!(overcast < 0.1 * clear, "{overcast} under cloud, and {clear} without");
+}
+
+#[test]
+fn calm_water_mirrors_sharp_clouds() {
+    let mut black = ocean(0.0);
+    black.scattering = Some([0.0; 3]);
+    let environment = flooded(with_layer(clear_day(40.0), CloudKind::Cumulus, 0.5), black);
+    let shot = Shot::new(&environment, perspective(2.0, 200.0, 0.0, 20.0), [64, 64]).with_sharp_clouds().in_flight();
+    let picture = shot.render();
+    let unmirrored = |x, y| picture.at(x, 63 - y) / reflectance((shot.ray(x, y).direction.y as f32).acos());
+    let found = Picture::from_fn([64, 22], |x, y| unmirrored(x, y + 8));
+    assert_at_most(found.summed_error(&picture.crop([0, 8], [64, 22])), 0.02, "against the sky above");
+}
+
+#[test]
+fn lamps_glitter_on_the_water_and_glow_in_it() {
+    let lit = |lamp_m, camera| {
+        let mut environment = flooded(vacuum(-30.0), ocean(0.0));
+        environment.lights.push(Light::new(lamp_m, [1.0; 3]));
+        Shot::new(&environment, camera, [33, 33]).render()
+    };
+    // Its image is 4 m from the eye, and sends the share that Fresnel's law gives.
+    let image = lit([0.0, 2.0, 0.0], perspective(2.0, 0.0, -90.0, 6.0));
+    let flux = image.mean().x * (2.0 * 3f32.to_radians().tan()).powi(2);
+    assert_at_most((flux / (0.0204 / 16.0) - 1.0).abs(), 0.05, "a lamp's image");
+    let glow = lit([1.0, -10.0, -5.0], perspective(-10.0, 0.0, 0.0, 0.01)).mean();
+    let once = |step: u32| {
+        let (along_m, apart_m) = (0.01 * step as f32, (0.01 * step as f32 - 5.0).hypot(1.0));
+        let phase = 0.36 / (4.0 * std::f32::consts::PI * (1.64 - 1.6 * (5.0 - along_m) / apart_m).powf(1.5));
+        0.01 * SCATTERING * phase * left_after(along_m + apart_m) / (apart_m * apart_m)
+    };
+    assert_close(glow, (0..4000).map(once).sum(), 0.2, "a sunken lamp's glow");
 }
 
 #[test]
