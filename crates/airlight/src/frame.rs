@@ -23,8 +23,10 @@ use crate::transport::eye::{Eye, ORTHOGRAPHIC};
 use crate::transport::gameplay::Gameplay;
 use crate::transport::near::{self, Geometry, Near};
 use crate::transport::{CompositeJob, CompositeUniform, Guide, grid, local, query, shade};
+use crate::water::optics::WaterOptics;
+use crate::water::uniforms::{WaterUniform, WaveCascade};
 use crate::water::{self, Seas, Waters};
-use crate::{Camera, Environment, Error, Quality, Query};
+use crate::{Camera, Environment, Error, Quality, Query, Water};
 use bytemuck::Zeroable;
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -44,7 +46,10 @@ source!(
         Shelter::wgsl,
         Local::wgsl,
         Waters::wgsl,
-        FrameUniform::wgsl
+        WaterOptics::wgsl,
+        WaveCascade::wgsl,
+        WaterUniform::wgsl,
+        frame_declaration
     ],
 );
 
@@ -52,8 +57,16 @@ source!(
 const MAX_PIXELS: u32 = 32_768;
 
 /// The world's copy has only its medium and axes filled in.
-pub const WORLD_FRAME: Buffer = Buffer::of::<FrameUniform>("frame", Owner::World);
-pub const VIEW_FRAME: Buffer = Buffer::of::<FrameUniform>("frame", Owner::View);
+pub const WORLD_FRAME: Buffer = Buffer { owner: Owner::World, ..VIEW_FRAME };
+pub const VIEW_FRAME: Buffer = Buffer {
+    bytes: (size_of::<FrameUniform>() + Water::MAX * size_of::<WaterUniform>()) as u64,
+    ..Buffer::of::<FrameUniform>("frame", Owner::View)
+};
+
+/// The waters follow the rest. Pixels read a uniform fastest, but they are too large for frames to copy and compare.
+fn frame_declaration() -> String {
+    FrameUniform::wgsl().replace('}', &format!("    water: array<WaterUniform, {}>,\n}}", Water::MAX))
+}
 
 uniform! {
     FrameUniform {

@@ -100,6 +100,7 @@ fn shaders_for((environment, level): (&Environment, QualityLevel), clip_from_vie
 #[test]
 fn every_shader_validates_and_agrees_with_rust_on_layouts() {
     let modules: Vec<_> = all_shaders().iter().map(|wgsl| validated(wgsl)).collect();
+    let (name, size, offsets) = FrameUniform::layout();
     let layouts = [
         MediumUniform::layout(),
         Axes::layout(),
@@ -107,7 +108,7 @@ fn every_shader_validates_and_agrees_with_rust_on_layouts() {
         NightUniform::layout(),
         Eye::layout(),
         Gameplay::layout(),
-        FrameUniform::layout(),
+        (name, VIEW_FRAME.bytes as usize, [offsets, vec![size]].concat()),
         SplitPhase::layout(),
         Shell::layout(),
         Solver::layout(),

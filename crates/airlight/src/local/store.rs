@@ -8,9 +8,7 @@ use crate::media::detailed::optics::OPTICS;
 use crate::media::local::exclusions::{ExclusionUniform, MAX_PLANES};
 use crate::media::local::volumes::VolumeUniform;
 use crate::media::shape::SHAPE;
-use crate::water::optics::WaterOptics;
 use crate::water::river::STRETCH_VECTORS;
-use crate::water::uniforms::{WaterUniform, WaveCascade};
 use crate::water::view::{MOST_NODES, WaterNode};
 use crate::{Cookie, Exclusion, Light, RampStop, Volume, Water};
 use std::marker::PhantomData;
@@ -18,16 +16,7 @@ use std::marker::PhantomData;
 source!(
     STORE = "store.wgsl",
     [FRAME, SHAPE, OPTICS, host_shadows::MAP],
-    [
-        VolumeUniform::wgsl,
-        LampUniform::wgsl,
-        ExclusionUniform::wgsl,
-        WaterOptics::wgsl,
-        WaveCascade::wgsl,
-        WaterUniform::wgsl,
-        WaterNode::wgsl,
-        declaration
-    ]
+    [VolumeUniform::wgsl, LampUniform::wgsl, ExclusionUniform::wgsl, WaterNode::wgsl, declaration]
 );
 
 pub const BIN_KINDS: u32 = 4;
@@ -55,9 +44,8 @@ pub const PLANES: List<[f32; 4]> = after(&EXCLUSIONS, "planes", Exclusion::MAX *
 pub const STOPS: List<[f32; 4]> = after(&PLANES, "stops", Light::MAX * 2 * RampStop::MAX_PER_RAMP);
 pub const MAPS: List<MapUniform> = after(&STOPS, "maps", lamps::shadows::MAX_MAPS);
 pub const COOKIES: List<u32> = after(&MAPS, "cookies", Cookie::MAX * Cookie::SIDE * Cookie::SIDE);
-pub const WATERS: List<WaterUniform> = after(&COOKIES, "waters", Water::MAX);
 pub const WATER_POINTS: List<[f32; 4]> =
-    after(&WATERS, "water_points", Water::MAX * Water::MAX_POINTS * STRETCH_VECTORS);
+    after(&COOKIES, "water_points", Water::MAX * Water::MAX_POINTS * STRETCH_VECTORS);
 const WATER_NODES: List<WaterNode> = after(&WATER_POINTS, "water_nodes", MOST_NODES);
 /// Heights of the waves about the lens, three by three.
 const WATER_PORT: List<f32> = after(&WATER_NODES, "water_port", 12);
@@ -93,7 +81,6 @@ fn declaration() -> String {
         STOPS.field(),
         MAPS.field(),
         COOKIES.field(),
-        WATERS.field(),
         WATER_POINTS.field(),
         WATER_NODES.field(),
         WATER_PORT.field(),

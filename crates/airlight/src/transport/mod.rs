@@ -11,7 +11,9 @@ pub mod near;
 pub mod query;
 pub mod shade;
 
-pub use composite::{Background, CLOUDY, CompositeJob, CompositeUniform, DEPTH, Guide, INPUTS, OUTPUT, Output, with_water};
+pub use composite::{
+    Background, CLOUDY, CompositeJob, CompositeUniform, DEPTH, Guide, INPUTS, OUTPUT, Output, with_water,
+};
 pub use query::Query;
 
 use crate::gpu::source;

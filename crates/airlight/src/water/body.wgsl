@@ -10,30 +10,47 @@ struct Footing {
     inside: bool,
 }
 
+fn water_count() -> u32 {
+    return select(frame.waters.count, 1u, LONE_WATER != 0u);
+}
+
+fn nearest_water() -> u32 {
+    return select(frame.waters.nearest, 0u, LONE_WATER != 0u);
+}
+
+fn is_river(water: u32) -> bool {
+    return LONE_WATER == 0u && frame.water[water].shape == RIVER;
+}
+
+// The exclusions that remove water.
+fn dry_spaces() -> u32 {
+    return frame.local.excluding_water * WITH_DRY_SPACES;
+}
+
 // Over a river's source, and over any other water's surface.
 fn mean_height_m(water: u32, offset_m: vec3f) -> f32 {
-    let own = &locals.waters[water];
+    let own = &frame.water[water];
     return (*own).height_m + dot((*own).lift + (*own).curve * offset_m, offset_m);
 }
 
 fn water_up(water: u32, offset_m: vec3f) -> vec3f {
-    return normalize(locals.waters[water].lift + 2.0 * locals.waters[water].curve * offset_m);
+    return normalize(frame.water[water].lift + 2.0 * frame.water[water].curve * offset_m);
 }
 
 fn chart_place_m(water: u32, offset_m: vec3f) -> vec2f {
-    return vec2f(dot(locals.waters[water].east, offset_m), dot(locals.waters[water].north, offset_m));
+    return vec2f(dot(frame.water[water].east, offset_m), dot(frame.water[water].north, offset_m));
 }
 
 fn river_point_m(water: u32, offset_m: vec3f) -> vec3f {
-    return vec3f(locals.waters[water].eye_m + chart_place_m(water, offset_m), mean_height_m(water, offset_m));
+    return vec3f(frame.water[water].eye_m + chart_place_m(water, offset_m), mean_height_m(water, offset_m));
 }
 
 fn river_gain(water: u32, speed: f32) -> f32 {
-    return dot(locals.waters[water].stirring, vec2f(1.0, speed * speed));
+    return dot(frame.water[water].stirring, vec2f(1.0, speed * speed));
 }
 
 fn outline_holds(water: u32, place_m: vec2f) -> bool {
-    let own = &locals.waters[water];
+    let own = &frame.water[water];
     if (*own).shape != LAKE {
         return true;
     }
@@ -50,13 +67,13 @@ fn outline_holds(water: u32, place_m: vec2f) -> bool {
 // Points more than `highest_m` over a lake or ocean count as outside it, which is quick.
 fn footing_at(water: u32, offset_m: vec3f, highest_m: f32) -> Footing {
     var found = Footing(mean_height_m(water, offset_m), chart_place_m(water, offset_m), 1.0, false);
-    if locals.waters[water].shape == RIVER {
+    if is_river(water) {
         let ribbon = ribbon_at(water, river_point_m(water, offset_m));
         found = Footing(found.height_m - ribbon.level_m, ribbon.place_m, river_gain(water, ribbon.speed), ribbon.distance_m < NEVER);
     } else if found.height_m <= highest_m {
         found.inside = outline_holds(water, found.place_m);
     }
-    found.inside &= found.height_m <= highest_m && found.height_m > -locals.waters[water].depth_m;
+    found.inside &= found.height_m <= highest_m && found.height_m > -frame.water[water].depth_m;
     return found;
 }
 

@@ -32,11 +32,11 @@ fn nearby_waves(place_m: vec2f) -> vec4f {
 
 fn submersion_at(offset_m: vec3f) -> Submersion {
     var found: Submersion;
-    for (var water = 0u; water < frame.waters.count; water++) {
-        let footing = footing_at(water, offset_m, locals.waters[water].reach_m);
+    for (var water = 0u; water < water_count(); water++) {
+        let footing = footing_at(water, offset_m, frame.water[water].reach_m);
         if footing.inside {
             var depth_m = -footing.height_m;
-            if water == frame.waters.nearest {
+            if water == nearest_water() {
                 depth_m += nearby_waves(chart_place_m(water, offset_m)).x;
             }
             // Of waters that overlap, the one whose surface is next above.
@@ -48,10 +48,14 @@ fn submersion_at(offset_m: vec3f) -> Submersion {
     return found;
 }
 
+fn is_dry_space(offset_m: vec3f) -> bool {
+    return dry_spaces() != 0u && is_excluded(dry_spaces(), offset_m);
+}
+
 // Zero in the air, and within an exclusion.
 fn water_depth_m(offset_m: vec3f) -> f32 {
     let depth_m = submersion_at(offset_m).depth_m;
-    if depth_m > 0.0 && is_excluded(frame.local.excluding_water, offset_m) {
+    if depth_m > 0.0 && is_dry_space(offset_m) {
         return 0.0;
     }
     return depth_m;

@@ -17,7 +17,7 @@ pub mod waves;
 
 pub use query::{WaterPoint, WaterSurface};
 
-use crate::frame::FrameUniform;
+use crate::frame::{FrameUniform, VIEW_FRAME};
 use crate::gpu::{Array, Binding, Command, Recording, shader, source, uniform};
 use crate::local::store;
 use crate::transport::eye::{Eye, ORTHOGRAPHIC, PERSPECTIVE};
@@ -32,6 +32,7 @@ use uniforms::WaterUniform;
 
 source!(RIVER = "river.wgsl", [store::STORE, shader::MATH], [codes]);
 source!(BODY = "body.wgsl", [RIVER, waves::TILE]);
+source!(ANY = "any.wgsl", []);
 source!(FRESNEL = "fresnel.wgsl", [optics::MEDIUM]);
 source!(
     DEPTH = "depth.wgsl",
@@ -92,7 +93,7 @@ pub struct Seas {
     time_s: f64,
 }
 
-/// What one view's buffer gets.
+/// What one view's buffers get.
 #[derive(Debug, Default, PartialEq)]
 pub struct Seen {
     waters: Vec<WaterUniform>,
@@ -217,7 +218,8 @@ impl Seen {
         if self.waters.is_empty() {
             return;
         }
-        store::WATERS.upload(recording, &self.waters);
+        let (offset, bytes) = (size_of::<FrameUniform>() as u64, bytemuck::cast_slice(&self.waters).to_vec());
+        recording.commands.push(Command::Upload { buffer: VIEW_FRAME, offset, bytes });
         if !self.points.is_empty() && last.is_none_or(|last| last.points != self.points) {
             store::WATER_POINTS.upload(recording, &self.points);
         }

@@ -36,7 +36,7 @@ fn ribbon_in(at: u32, point_m: vec3f, slack_m: f32) -> Ribbon {
 fn ribbon_at(water: u32, point_m: vec3f) -> Ribbon {
     var nearest: Ribbon;
     nearest.distance_m = NEVER;
-    for (var first = locals.waters[water].first_point; first < locals.waters[water].end_point; first += STRETCH_VECTORS) {
+    for (var first = frame.water[water].first_point; first < frame.water[water].end_point; first += STRETCH_VECTORS) {
         let sphere = locals.water_points[first];
         if distance(sphere.xy, point_m.xy) < sphere.w {
             for (var at = first + 1u; at < first + STRETCH_VECTORS - 2u; at += 2u) {
@@ -53,7 +53,7 @@ fn ribbon_at(water: u32, point_m: vec3f) -> Ribbon {
 // How far along a ray it first meets the mean surface after `from_m`, from either side. NEVER if it does not.
 fn ribbon_distance_m(water: u32, origin_m: vec3f, direction: vec3f, from_m: f32) -> f32 {
     var nearest_m = NEVER;
-    for (var first = locals.waters[water].first_point; first < locals.waters[water].end_point; first += STRETCH_VECTORS) {
+    for (var first = frame.water[water].first_point; first < frame.water[water].end_point; first += STRETCH_VECTORS) {
         let sphere = locals.water_points[first];
         if length(cross(sphere.xyz - origin_m, direction)) < sphere.w {
             for (var at = first + 1u; at < first + STRETCH_VECTORS - 2u; at += 2u) {

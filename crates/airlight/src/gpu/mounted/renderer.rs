@@ -34,6 +34,7 @@ impl Renderer {
             ("max_compute_workgroup_storage_size", limits.max_compute_workgroup_storage_size, 16_000),
             ("max_storage_textures_per_shader_stage", limits.max_storage_textures_per_shader_stage, 4),
             ("max_storage_buffers_per_shader_stage", limits.max_storage_buffers_per_shader_stage, 8),
+            ("max_uniform_buffer_binding_size", limits.max_uniform_buffer_binding_size.min(1 << 16) as u32, 32_768),
             ("max_texture_dimension_3d", limits.max_texture_dimension_3d, 2048),
         ];
         if let Some((limit, has, needs)) = needs.into_iter().find(|(_, has, needs)| has < needs) {

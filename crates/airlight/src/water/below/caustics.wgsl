@@ -7,12 +7,12 @@ const CAUSTIC_DEEPENING = 2.0;
 // What the waves multiply a beam by, `path_m` after it came in. `entry_m` is the chart's place for that, and `place_m` the
 // place among the waves. Detail finer than `blur_m` is left out.
 fn caustic_gain(water: u32, entry_m: vec2f, place_m: vec2f, path_m: f32, blur_m: f32) -> f32 {
-    let own = &locals.waters[water];
+    let own = &frame.water[water];
     if (*own).caustic >= (*own).cascade_count || frame.waters.has_caustics == 0u {
         return 1.0;
     }
     var above = vec4f(0.0);
-    if water == frame.waters.nearest {
+    if water == nearest_water() {
         above = nearby_waves(entry_m);
     }
     let texel = 0.5 + fract(tile_place((*own).cascades[(*own).caustic], place_m - above.yz)) * f32(CAUSTIC_CELLS);

@@ -13,7 +13,7 @@ fn scatter(@builtin(global_invocation_id) id: vec3u) {
     if any(id.xy >= vec2u(PHOTONS_ACROSS * CAUSTIC_CELLS)) {
         return;
     }
-    let own = &locals.waters[frame.waters.nearest];
+    let own = &frame.water[nearest_water()];
     let cascade = (*own).cascades[(*own).caustic];
     let place = (vec2f(id.xy) + 0.5) / f32(PHOTONS_ACROSS * CAUSTIC_CELLS);
     let slope = textureSampleLevel(waves, tiling, place, cascade.layer + 1u, 0.0).xy;

@@ -7,10 +7,10 @@ use crate::gpu::{Binding, Buffer, Command, Owner, Pass, Recording, shader, sourc
 use crate::light::shadow::{self, FIELD};
 use crate::local::LOCALS;
 
-source!(NEARBY = "nearby.wgsl", [HEIGHT, super::DEPTH]);
-source!(FOCUS = "focus.wgsl", [CAUSTICS]);
+source!(NEARBY = "nearby.wgsl", [HEIGHT, super::DEPTH, super::ANY]);
+source!(FOCUS = "focus.wgsl", [CAUSTICS, super::ANY]);
 source!(CAUSTICS = "caustics.wgsl", [super::DEPTH, super::FRESNEL], [sizes]);
-source!(LIGHT = "light.wgsl", [CAUSTICS, crate::light::OVERCAST]);
+source!(LIGHT = "light.wgsl", [CAUSTICS, crate::light::OVERCAST, super::ANY]);
 
 /// The nested maps of heights. Each is [`MAP_GROWTH`] times as wide as the last.
 pub const MAPS: u32 = 3;

@@ -5,8 +5,8 @@ const BROAD_FOCUSING = 0.25 * 2.2;
 
 @compute @workgroup_size(8, 8)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-    let water = frame.waters.nearest;
-    let own = &locals.waters[water];
+    let water = nearest_water();
+    let own = &frame.water[water];
     let map = frame.waters.maps[id.z];
     let at_lens = id.y >= CASCADE_TEXELS;
     var place_m = (vec2f(id.xy) + 0.5 - 0.5 * f32(CASCADE_TEXELS)) / map.z - map.xy;
@@ -17,7 +17,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         place_m = (vec2f(vec2u(id.x % 3u, id.x / 3u)) - 1.0) * frame.waters.port_m;
     }
     var gain = 1.0;
-    if (*own).shape == RIVER {
+    if is_river(water) {
         let ribbon = ribbon_at(water, vec3f((*own).eye_m + place_m, (*own).height_m));
         place_m = ribbon.place_m;
         gain = river_gain(water, ribbon.speed) * f32(ribbon.distance_m < NEVER);

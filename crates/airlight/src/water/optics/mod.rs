@@ -8,7 +8,7 @@ use fit::Tint;
 use glam::Vec3;
 use std::f32::consts::{LOG2_E, PI};
 
-source!(MEDIUM = "../medium.wgsl", [shader::MATH, crate::media::PHASE, crate::local::STORE]);
+source!(MEDIUM = "../medium.wgsl", [shader::MATH, crate::media::PHASE, crate::frame::FRAME]);
 
 /// Red, green, blue and nothing.
 type Color = [f32; 4];

@@ -29,11 +29,11 @@ struct Surf {
 }
 
 fn has_surf(water: u32) -> bool {
-    return locals.waters[water].swell_m + locals.waters[water].wind_m > 0.0;
+    return frame.water[water].swell_m + frame.water[water].wind_m > 0.0;
 }
 
 fn shore_at(water: u32, place_m: vec2f) -> Shore {
-    let mapping = locals.waters[water].bed;
+    let mapping = frame.water[water].bed;
     if mapping.x == 0.0 {
         return Shore(200.0, 0.0, 1.0, 200.0);
     }
@@ -42,7 +42,7 @@ fn shore_at(water: u32, place_m: vec2f) -> Shore {
 }
 
 fn surf_at(water: u32, place_m: vec2f, shore: Shore) -> Surf {
-    let own = &locals.waters[water];
+    let own = &frame.water[water];
     let phases = fract(vec4f(place_m, 1.0, -shore.delay_s) * mat4x4f((*own).train[0], (*own).train[1], (*own).train[2], (*own).train[3]));
     let sways = -sin(TAU * phases.yzw - PI);
     let deep = saturate(shore.depth_m * (*own).calming);

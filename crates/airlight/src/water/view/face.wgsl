@@ -37,13 +37,13 @@ struct Ruffle {
 // `counts` is how often it repeats in PATTERN_PERIOD_M.
 fn pattern_at(water: u32, place_m: vec2f, counts: vec2f, imprint: Imprint) -> vec4f {
     let scale = counts / f32(PATTERN_PERIOD_M);
-    let found = textureSampleGrad(waves, slanting, (locals.waters[water].pattern_m + place_m) * scale, 0, imprint.across_m * scale, imprint.along_m * scale);
+    let found = textureSampleGrad(waves, slanting, (frame.water[water].pattern_m + place_m) * scale, 0, imprint.across_m * scale, imprint.along_m * scale);
     // The last mip level still has detail.
     return mix(found, vec4f(0.5), saturate(imprint.size_m * scale.y * 12.0 - 0.5));
 }
 
 fn wind_waves(water: u32, place_m: vec2f, shore: Shore, churn: f32, gain: f32, imprint: Imprint) -> Ruffle {
-    let own = &locals.waters[water];
+    let own = &frame.water[water];
     var sum: Ruffle;
     sum.home_m = place_m;
     if (*own).cascade_count == 0u {
@@ -78,7 +78,7 @@ fn wind_waves(water: u32, place_m: vec2f, shore: Shore, churn: f32, gain: f32, i
 
 // A tall group's crests break, and each leaves foam that thins behind it.
 fn whitecap_cover(water: u32, gathering: vec2f, imprint: Imprint) -> f32 {
-    let own = &locals.waters[water];
+    let own = &frame.water[water];
     let excess = length(gathering) - (*own).whitecap;
     // Where the waves blur, so much of their foam is spread evenly.
     let spread = exp(-0.5 * (*own).whitecap * (*own).whitecap) / 9.0 * saturate(imprint.size_m / 3.0 - 0.3);
@@ -91,7 +91,7 @@ fn whitecap_cover(water: u32, gathering: vec2f, imprint: Imprint) -> f32 {
 
 // Adds the swell or the surf, and gives its own slope and how much of a crest it is.
 fn add_surf(water: u32, place_m: vec2f, shore: Shore, surf: Surf, imprint: Imprint, sum: ptr<function, Ruffle>) -> vec3f {
-    let own = &locals.waters[water];
+    let own = &frame.water[water];
     var wave = (*own).train[0].xy;
     var slope = vec2f(0.0);
     if (*own).bed.x != 0.0 {
@@ -139,7 +139,7 @@ fn foam_in(water: u32, home_m: vec2f, cover: f32, imprint: Imprint, streaked: bo
 
 // `thickness_m` is that of the water over the host's surface.
 fn face_at(water: u32, sight: Sight, distance_m: f32, thickness_m: f32, mask: vec2u) -> Face {
-    let own = &locals.waters[water];
+    let own = &frame.water[water];
     let point_m = sight.origin + sight.direction * distance_m;
     var up = water_up(water, point_m);
     let east = normalize((*own).east - up * dot((*own).east, up));
@@ -147,7 +147,7 @@ fn face_at(water: u32, sight: Sight, distance_m: f32, thickness_m: f32, mask: ve
     var place_m = chart_place_m(water, point_m);
     var gain = 1.0;
     var rapids = 0.0;
-    if (*own).shape == RIVER {
+    if is_river(water) {
         let ribbon = ribbon_at(water, river_point_m(water, point_m));
         axes = mat2x3f(axes * ribbon.tangent, axes * vec2f(-ribbon.tangent.y, ribbon.tangent.x));
         up = normalize(up - axes[0] * ribbon.climb);
@@ -188,7 +188,7 @@ fn face_at(water: u32, sight: Sight, distance_m: f32, thickness_m: f32, mask: ve
     }
     var foam = vec3f(0.0);
     if cover > 0.002 {
-        foam = foam_in(water, sum.home_m, cover, imprint, (*own).shape == RIVER);
+        foam = foam_in(water, sum.home_m, cover, imprint, is_river(water));
     }
     let bulk = up - axes * surf.xy;
     let normal = normalize(bulk - axes * (sum.slope + foam.yz) - (*own).east * stirred.x - (*own).north * stirred.y);

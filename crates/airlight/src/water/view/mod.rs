@@ -15,7 +15,7 @@ use glam::Vec2;
 source!(START = "start.wgsl", [super::DEPTH, transport::local::LAYOUT]);
 source!(NODES = "nodes.wgsl", [START, detail::PLACE]);
 source!(THROUGH = "through.wgsl", [NODES, FRESNEL, transport::SMOOTH]);
-source!(TRANSPARENT = "transparent.wgsl", [THROUGH]);
+source!(TRANSPARENT = "transparent.wgsl", [THROUGH, super::ANY]);
 source!(TRACE = "trace.wgsl", [START, waves::HEIGHT, DISTURBANCE]);
 source!(FACE = "face.wgsl", [waves::HEIGHT, DISTURBANCE, RAIN]);
 source!(SKIN = "skin.wgsl", [FACE, THROUGH, probe::LOOKUP]);
@@ -27,7 +27,11 @@ source!(SHADE = "shade.wgsl", [TRACE, SKIN, MIRROR, WET, LAYER, transport::OUTPU
 
 source!(WITH_LAMPS = "with_lamps.wgsl", [SKIN, light::lamps::PASSING]);
 source!(WITHOUT_LAMPS = "without_lamps.wgsl", []);
-source!(WITH_CLOUDS = "with_clouds.wgsl", [transport::CLOUDY], [|| format!("const CALM_STEEPNESS = {CALM_STEEPNESS};\n")]);
+source!(
+    WITH_CLOUDS = "with_clouds.wgsl",
+    [transport::CLOUDY],
+    [|| format!("const CALM_STEEPNESS = {CALM_STEEPNESS};\n")]
+);
 source!(WITHOUT_CLOUDS = "without_clouds.wgsl", []);
 
 /// Water with waves up to twice this steep mirrors sharp clouds.
@@ -76,8 +80,13 @@ pub fn record(
     ];
     let common = [&reads[..], &own, &seen.waves, &Disturbances::bindings()].concat();
 
-    let mut nodes = Pass::new("water nodes", &NODE_FILL, "main", &common).with("IS_NODE", true);
-    nodes.bindings.push(Binding::WriteBuffer(LOCALS));
+    let is_lone = matches!(seen.waters[..], [only] if only.shape != super::uniforms::RIVER);
+    let pass = |name, source, own: &[Binding]| {
+        let pass = Pass::new(name, source, "main", &[&common[..], own].concat());
+        pass.with("LONE_WATER", is_lone).with("WITH_DRY_SPACES", frame.local.excluding_water != 0)
+    };
+
+    let mut nodes = pass("water nodes", &NODE_FILL, &[Binding::WriteBuffer(LOCALS)]).with("IS_NODE", true);
     if is_shadowed {
         nodes.bindings.extend([Binding::Uniform(host_shadows::UNIFORM), Binding::ShadowMaps(Role::KeyMaps)]);
     }
@@ -86,7 +95,7 @@ pub fn record(
     recording.dispatch(nodes.with("SHADOW_TAPS", 4u32), [counts.x.div_ceil(8), counts.y.div_ceil(4), 1]);
 
     let own = [job.color.read_as(Role::Color), Binding::Write(layer(frame))];
-    let mut shade = Pass::new("water", &SHADE, "main", &[&common[..], &own].concat());
+    let mut shade = pass("water", &SHADE, &own);
     if frame.local.lamp_count > 0 {
         shade = drawing.with_lamps(Pass { parts: vec![&WITH_LAMPS], ..shade });
     } else {
@@ -94,7 +103,9 @@ pub fn record(
         shade.parts.push(&WITHOUT_LAMPS);
     }
     let clouds = clouds.filter(|_| seen.waters.iter().any(|water| water.steepness < 2.0 * CALM_STEEPNESS));
-    shade.bindings.extend(clouds.iter().flat_map(|plan| plan.result().into_iter().chain([transport::shade::SHADE])).map(Binding::Read));
+    shade.bindings.extend(
+        clouds.iter().flat_map(|plan| plan.result().into_iter().chain([transport::shade::SHADE])).map(Binding::Read),
+    );
     shade.parts.push(if clouds.is_some() { &WITH_CLOUDS } else { &WITHOUT_CLOUDS });
     let [width, height] = job.depth.size;
     recording.dispatch(

@@ -11,7 +11,8 @@ fn packed_halves(values: vec4f) -> vec2u {
 // Gives the means up to each of RAY_KNOTS. All sights take the same steps, which leaves no noise.
 fn god_rays(passage: Passage, sight: Sight, bundle: Bundle, dive: Dive, up: vec3f) -> vec4f {
     let water = passage.water;
-    let sighting = sighting_m(locals.waters[water].optics);
+    let sighting = sighting_m(frame.water[water].optics);
+    let unit_m = ray_unit_m(frame.water[water].optics, dive.cosine);
     let start_m = sight.origin + sight.direction * passage.from_m;
     let run = chart_place_m(water, toward_refracted(frame.lights[frame.shadows.key].direction, up));
     let among_waves_m = footing_at(water, start_m, -NEVER).place_m - chart_place_m(water, start_m);
@@ -19,14 +20,14 @@ fn god_rays(passage: Passage, sight: Sight, bundle: Bundle, dive: Dive, up: vec3
     var means: vec4f;
     var sum = vec2f(0.0, 1e-12);
     for (var knot = 0u; knot < 4u; knot++) {
-        let first_m = select(RAY_KNOTS[max(knot, 1u) - 1u], 0.0, knot == 0u) * sighting;
-        let step_m = (RAY_KNOTS[knot] * sighting - first_m) / f32(steps);
+        let first_m = select(RAY_KNOTS[max(knot, 1u) - 1u], 0.0, knot == 0u) * unit_m;
+        let step_m = (RAY_KNOTS[knot] * unit_m - first_m) / f32(steps);
         let unshadowed = mapped_light(bundle, knot, passage.from_m + first_m + vec2f(0.0, step_m * f32(steps)));
         for (var step = 0.5; step < f32(steps); step += 1.0) {
             let at_m = first_m + step * step_m;
             let path_m = max(dive.depth_m + dive.descent * at_m, 0.0) / dive.light.rise;
             let entry_m = chart_place_m(water, start_m + sight.direction * at_m) + run * path_m;
-            let gain = caustic_gain(water, entry_m, entry_m + among_waves_m, path_m, 0.25 * step_m);
+            let gain = caustic_gain(water, entry_m, entry_m + among_waves_m, path_m, 0.25 * step_m * sighting / unit_m);
             sum += vec2f(unshadowed * mix(1.0, gain, RAY_CONTRAST), 1.0) * (step_m * exp(-(at_m + path_m - dive.depth_m) / sighting) * saturate(path_m));
         }
         means[knot] = (sum.x + 1e-12) / sum.y;
@@ -41,7 +42,7 @@ fn lit_point_m(passage: Passage, sight: Sight) -> vec3f {
         distance_m = min(distance_m, abs(frame.waters.eye_height_m) / max(abs(dot(sight.direction, frame.eye.up)), 1e-3));
     }
     let point_m = sight.origin + sight.direction * distance_m;
-    if passage.distance_m == distance_m || locals.waters[passage.water].shape == RIVER {
+    if passage.distance_m == distance_m || is_river(passage.water) {
         return point_m;
     }
     return point_m - water_up(passage.water, point_m) * clamp(mean_height_m(passage.water, point_m), -1e4, 1e4);
@@ -55,7 +56,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let last = frame.waters.nodes - 1.0;
     let sight = sight_through(vec2f(id.xy) / last * vec2f(2.0, -2.0) + vec2f(-1.0, 1.0));
     let bundle = bundle_of(sight, id.xy, last);
-    let passage = trace_water(sight, NEVER, Hint(vec2f(0.0, NEVER), 0.0, 0u, vec2u(0u)), 5u * frame.waters.steps);
+    var passage = trace_water(sight, NEVER, Hint(vec2f(0.0, NEVER), 0.0, 0u, vec2u(0u)), 5u * frame.waters.steps);
+    passage.water *= 1u - LONE_WATER;
     let water = passage.water;
     let point_m = lit_point_m(passage, sight);
     let up = water_up(water, point_m);
@@ -72,7 +74,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     if passage.distance_m < NEVER && !passage.open {
         // As far as the next nodes' surfaces may lie.
         let gap_m = 1.5 * water_footprint_m(passage.distance_m) * frame.eye.size.y / last.y;
-        let ends_m = passage.distance_m + vec2f(-1.0, 1.0) * min((gap_m + locals.waters[water].reach_m) / max(abs(dot(sight.direction, up)), 1e-3), abs(passage.distance_m));
+        let ends_m = passage.distance_m + vec2f(-1.0, 1.0) * min((gap_m + frame.water[water].reach_m) / max(abs(dot(sight.direction, up)), 1e-3), abs(passage.distance_m));
         mask = disturbances_along(water, chart_place_m(water, sight.origin + sight.direction * ends_m.x), chart_place_m(water, sight.origin + sight.direction * ends_m.y), gap_m);
         let face = face_at(water, sight, passage.distance_m, NEVER, mask);
         let facet = facet_of(face, sight, passage.under);

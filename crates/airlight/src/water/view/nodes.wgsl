@@ -17,8 +17,8 @@ struct Skin {
     through: f32,
 }
 
-// In units of how far one can see.
-const RAY_KNOTS = vec4f(0.08, 0.25, 0.6, 1.4);
+// In units of `ray_unit_m`.
+const RAY_KNOTS = vec4f(0.08, 0.22, 0.5, 1.1);
 const NODE_UNDER = 0x100u;
 const NODE_OPEN = 0x200u;
 
@@ -62,6 +62,12 @@ fn lighting_among(corners: Corners) -> Lighting {
 // About how far one can see.
 fn sighting_m(optics: WaterOptics) -> f32 {
     return 1.0 / max(optics.absorption.g + optics.scattering.g, 0.07);
+}
+
+// The unit of RAY_KNOTS along a sight. Knots lie on cylinders about the light's direction, so that all sights along
+// one ray sample it alike, and it shows as a streak and not as blotches.
+fn ray_unit_m(optics: WaterOptics, cosine: f32) -> f32 {
+    return sighting_m(optics) / max(complement(cosine), 0.3);
 }
 
 fn ray_gain(rays: vec4f, sighted: f32) -> f32 {

@@ -92,7 +92,7 @@ fn refracted_backing(own: Backing, passage: Passage, dive: Dive, face: Face, sig
     let shift_m = (face.bulk - face.normal) * (path_m * 0.3);
     let seen = pictured_toward(sight.origin + sight.direction * own.end_m + shift_m, layer);
     let past_m = dot(seen.offset_m - point_m, beyond);
-    if seen.background || past_m <= 0.0 || dot(seen.offset_m - point_m, sight.direction) <= 0.0 || is_excluded(frame.local.excluding_water, seen.offset_m) {
+    if seen.background || past_m <= 0.0 || dot(seen.offset_m - point_m, sight.direction) <= 0.0 || is_dry_space(seen.offset_m) {
         return own;
     }
     let color = made_finite(load_color(inputs.color_origin + seen.pixel, layer));
@@ -116,7 +116,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     }
     var corners = corners_about(sight.clip);
     let hint = hint_among(corners);
-    var passage = trace_water(sight, furthest_m, hint, frame.waters.steps);
+    var passage = trace_water(sight, furthest_m, hint, 3u * frame.waters.steps / 2u);
     var wetness = Wetness(passage.water, 0.0, 0.0, 0.0);
     let falling = max(-dot(sight.direction, frame.eye.up), 0.02);
     if !passage.under && furthest_m < NEVER && furthest_m > port_distance_m(sight) && (furthest_m - passage.distance_m) * falling < SOFT_SHORE_M {
@@ -131,9 +131,10 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
 
+    passage.water *= 1u - LONE_WATER;
     let water = passage.water;
     let point_m = sight.origin + sight.direction * min(passage.distance_m, select(NEVER, start_m, passage.under && passage.distance_m == NEVER));
-    if frame.waters.immersion != DRY || frame.local.excluding_water != 0u {
+    if frame.waters.immersion != DRY || dry_spaces() != 0u {
         corners = on_side(corners, passage.under);
     }
     let lighting = lighting_among(corners);

@@ -79,7 +79,7 @@ fn skin_from_above(water: u32, face: Face, facet: Facet, sight: Sight, lighting:
     let toward = frame.lights[frame.shadows.key].direction;
     light += lighting.sun * (lighting.unshadowed * spread.y * (1.0 - scene.share) * glitter(face, facet, sight, toward, spread.x));
     if face.crest + face.milk > 0.0 {
-        light += (1.0 - reflected) * shallow_glow(locals.waters[water].optics, face, sight, lighting);
+        light += (1.0 - reflected) * shallow_glow(frame.water[water].optics, face, sight, lighting);
     }
     let through = (1.0 - reflected) / (WATER_INDEX * WATER_INDEX) * (1.0 - 0.5 * face.milk);
     return Skin(mix(light, foam_radiance(face, lighting), face.foam), through * (1.0 - face.foam));
@@ -87,7 +87,7 @@ fn skin_from_above(water: u32, face: Face, facet: Facet, sight: Sight, lighting:
 
 // Beyond the critical angle the surface mirrors the water. Unresolved ripples soften that edge.
 fn skin_from_below(water: u32, face: Face, facet: Facet, dive: Dive, lighting: Lighting, scene: Mirrored) -> Skin {
-    let optics = locals.waters[water].optics;
+    let optics = frame.water[water].optics;
     let critical = complement(1.0 / WATER_INDEX);
     let spread = 1.5 * sqrt(face.variance) + 1e-6;
     let eased = clamp(facet.cosine - critical + spread, 0.0, 2.0 * spread);

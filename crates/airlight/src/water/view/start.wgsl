@@ -28,21 +28,21 @@ fn port_depth_m(sight: Sight) -> f32 {
         return select(-NEVER, NEVER, frame.waters.immersion == SUNK);
     }
     let port_m = sight.direction * port_distance_m(sight);
-    let place = chart_place_m(frame.waters.nearest, port_m) / frame.waters.port_m;
+    let place = chart_place_m(nearest_water(), port_m) / frame.waters.port_m;
     var rows: vec3f;
     for (var row = 0u; row < 3u; row++) {
         rows[row] = dot(parabola_weights(place.x), vec3f(locals.water_port[3u * row], locals.water_port[3u * row + 1u], locals.water_port[3u * row + 2u]));
     }
-    return dot(parabola_weights(place.y), rows) - frame.waters.eye_height_m - dot(water_up(frame.waters.nearest, port_m), port_m);
+    return dot(parabola_weights(place.y), rows) - frame.waters.eye_height_m - dot(water_up(nearest_water(), port_m), port_m);
 }
 
 // The passage from `from_m` on, past any exclusion that the sight is in there. It has yet to meet a surface.
 fn passage_from(sight: Sight, from_m: f32) -> Passage {
-    var passage = Passage(frame.waters.nearest, port_depth_m(sight) > 0.0, from_m, NEVER, false);
+    var passage = Passage(nearest_water(), port_depth_m(sight) > 0.0, from_m, NEVER, false);
     var side_m = max(from_m, port_distance_m(sight));
     var is_beyond_port = sight.parallel || from_m > 0.0;
-    if frame.local.excluding_water != 0u {
-        let gap = next_gap(frame.local.excluding_water, sight.origin, sight.direction, from_m);
+    if dry_spaces() != 0u {
+        let gap = next_gap(dry_spaces(), sight.origin, sight.direction, from_m);
         if gap.x <= from_m {
             passage.from_m = gap.y;
             side_m = gap.y;

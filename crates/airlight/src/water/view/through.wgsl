@@ -27,7 +27,7 @@ fn dive_of(passage: Passage, sight: Sight, lighting: Lighting, up: vec3f, bulk: 
         dive.descent = -dot(way, up);
         let start_m = sight.origin + sight.direction * passage.from_m;
         // A river's level is known at the camera.
-        let level_m = select(0.0, locals.waters[passage.water].height_m - frame.waters.eye_height_m, passage.water == frame.waters.nearest && locals.waters[passage.water].shape == RIVER);
+        let level_m = select(0.0, frame.water[passage.water].height_m - frame.waters.eye_height_m, passage.water == nearest_water() && is_river(passage.water));
         dive.depth_m = max(level_m - mean_height_m(passage.water, start_m), 0.0);
         if passage.distance_m < NEVER {
             dive.depth_m = max(dive.depth_m, -dive.descent * (passage.distance_m - passage.from_m));
@@ -47,16 +47,22 @@ fn dive_of(passage: Passage, sight: Sight, lighting: Lighting, up: vec3f, bulk: 
 
 // The water alone up to `end_m`, less what exclusions take out of it.
 fn within_water(water: u32, dive: Dive, sight: Sight, end_m: f32, rays: vec4f) -> Transport {
-    let optics = locals.waters[water].optics;
+    let optics = frame.water[water].optics;
     var sum = Transport(vec3f(0.0), vec3f(1.0));
     for (var at_m = dive.from_m; at_m < end_m;) {
-        let gap = min(next_gap(frame.local.excluding_water, sight.origin, sight.direction, at_m), vec2f(end_m));
+        var gap = vec2f(end_m);
+        if dry_spaces() != 0u {
+            gap = min(next_gap(dry_spaces(), sight.origin, sight.direction, at_m), gap);
+        }
         let length_m = min((gap.x - at_m) * dive.scale, BOTTOMLESS_M);
         let depth_m = max(dive.depth_m + (at_m - dive.from_m) * dive.scale * dive.descent, 0.0);
         let glow = water_glow(optics, dive.light, depth_m, dive.descent, dive.cosine, length_m);
-        let gain = ray_gain(rays, (gap.x - dive.from_m) / sighting_m(optics));
+        let gain = ray_gain(rays, (gap.x - dive.from_m) / ray_unit_m(optics, dive.cosine));
         sum.light += sum.transmittance * (glow.beam * gain + glow.rest * mix(1.0, gain, 0.35));
         sum.transmittance *= exp(-(optics.absorption + optics.scattering) * length_m);
+        if dry_spaces() == 0u {
+            break;
+        }
         at_m = gap.y;
     }
     return sum;

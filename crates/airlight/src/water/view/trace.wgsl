@@ -20,14 +20,14 @@ struct Approach {
 
 // A river is taken to be flat about where the sight meets it.
 fn approach_to(water: u32, sight: Sight, from_m: f32) -> Approach {
-    let own = &locals.waters[water];
+    let own = &frame.water[water];
     let climb = dot((*own).lift + 2.0 * (*own).curve * sight.origin, sight.direction);
     let drift = chart_place_m(water, sight.direction);
     var approach = Approach(vec3f(mean_height_m(water, sight.origin), climb, (*own).curve), chart_place_m(water, sight.origin), drift, 1.0);
-    if (*own).shape == RIVER {
+    if is_river(water) {
         let origin_m = river_point_m(water, sight.origin);
         var at_m = ribbon_distance_m(water, origin_m, vec3f(drift, climb), from_m);
-        if at_m == NEVER && water == frame.waters.nearest && frame.waters.immersion == AWASH {
+        if at_m == NEVER && water == nearest_water() && frame.waters.immersion == AWASH {
             at_m = from_m;
         }
         approach.gain = 0.0;
@@ -75,7 +75,7 @@ struct Marched {
 }
 
 fn march_waves(water: u32, sight: Sight, approach: Approach, side: f32, span_m: vec2f, hint: Hint, steps: u32) -> Marched {
-    let own = &locals.waters[water];
+    let own = &frame.water[water];
     let bound = abs(approach.heights.y) + (0.05 + 1.3 * (*own).steepness * approach.gain + 0.12 * f32((*own).bed.x != 0.0)) * length(approach.drift);
     // Nodes that lie on one slope have no crest between them, so long steps are safe.
     let width_m = hint.span_m.y - hint.span_m.x;
@@ -125,7 +125,7 @@ fn march_waves(water: u32, sight: Sight, approach: Approach, side: f32, span_m: 
 
 // NEVER if the sight does not meet this water's surface before `limit_m`.
 fn surface_distance_m(water: u32, sight: Sight, under: bool, from_m: f32, limit_m: f32, given: Hint, steps: u32) -> f32 {
-    let own = &locals.waters[water];
+    let own = &frame.water[water];
     let approach = approach_to(water, sight, from_m);
     var hint = given;
     let stirred_m = among_waves_m(approach.heights, (*own).reach_m, under, from_m);
@@ -133,7 +133,7 @@ fn surface_distance_m(water: u32, sight: Sight, under: bool, from_m: f32, limit_
         return NEVER;
     }
     // Nodes may pass by a small water, so they only guide the march through tall waves.
-    if (*own).reach_m < 0.2 || (*own).shape == RIVER {
+    if (*own).reach_m < 0.2 || is_river(water) {
         hint.span_m = vec2f(0.0, NEVER);
     }
     if IS_NODE != 0u {
@@ -168,7 +168,7 @@ fn trace_water(sight: Sight, limit_m: f32, hint: Hint, steps: u32) -> Passage {
     for (var attempt = 0; attempt < 3; attempt++) {
         passage = passage_from(sight, from_m);
         let start_m = max(passage.from_m, port_distance_m(sight));
-        let end = select(frame.waters.count, passage.water + 1u, passage.under);
+        let end = select(water_count(), passage.water + 1u, passage.under);
         for (var water = select(0u, passage.water, passage.under); water < end; water++) {
             let distance_m = surface_distance_m(water, sight, passage.under, start_m, min(limit_m, passage.distance_m), hint, steps);
             if distance_m < NEVER {
@@ -176,10 +176,10 @@ fn trace_water(sight: Sight, limit_m: f32, hint: Hint, steps: u32) -> Passage {
                 passage.water = water;
             }
         }
-        if frame.local.excluding_water == 0u || passage.distance_m == NEVER {
+        if dry_spaces() == 0u || passage.distance_m == NEVER {
             break;
         }
-        passage.open = next_gap(frame.local.excluding_water, sight.origin, sight.direction, passage.distance_m).x <= passage.distance_m;
+        passage.open = next_gap(dry_spaces(), sight.origin, sight.direction, passage.distance_m).x <= passage.distance_m;
         if passage.under || !passage.open {
             break;
         }

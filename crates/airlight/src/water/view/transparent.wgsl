@@ -8,7 +8,7 @@ struct Soaking {
 
 fn soaking_of(sight: Sight, distance_m: f32) -> Soaking {
     let dry = Soaking(NEVER, Transport(vec3f(0.0), vec3f(1.0)));
-    if frame.waters.count == 0u {
+    if water_count() == 0u {
         return dry;
     }
     var passage = passage_from(sight, first_distance_m(sight));

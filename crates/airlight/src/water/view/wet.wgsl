@@ -16,8 +16,8 @@ const WET_SHARE = 0.56;
 
 fn wetness_at(offset_m: vec3f) -> Wetness {
     var found: Wetness;
-    for (var water = 0u; water < frame.waters.count; water++) {
-        let own = &locals.waters[water];
+    for (var water = 0u; water < water_count(); water++) {
+        let own = &frame.water[water];
         if (*own).own_reach_m == 0.0 {
             continue;
         }
@@ -39,7 +39,7 @@ fn wetness_at(offset_m: vec3f) -> Wetness {
             found = Wetness(water, damp, on_bed * damp * (0.2 + 0.8 * film), max(-dry_m, 0.0) * on_bed * f32(frame.waters.steps == 0u));
         }
     }
-    if found.damp > 0.0 && is_excluded(frame.local.excluding_water, offset_m) {
+    if found.damp > 0.0 && is_dry_space(offset_m) {
         return Wetness();
     }
     return found;

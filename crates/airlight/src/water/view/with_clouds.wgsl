@@ -3,7 +3,7 @@
 
 // With the share in which to take it.
 fn pictured_sky(water: u32, point_m: vec3f, way: vec3f) -> vec4f {
-    let calm = saturate(2.0 - locals.waters[water].steepness / CALM_STEEPNESS);
+    let calm = saturate(2.0 - frame.water[water].steepness / CALM_STEEPNESS);
     if calm <= 0.0 {
         return vec4f(0.0);
     }

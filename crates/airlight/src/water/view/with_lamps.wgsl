@@ -25,7 +25,7 @@ fn lamps_on_skin(face: Face, facet: Facet, sight: Sight, point_m: vec3f) -> vec3
 // What sunken lamps scatter along a span of a sight in the water, from samples at even angles about each (Kulla and
 // Fajardo 2012). Light that scatters forward counts as unscattered on its way.
 fn lamps_in_water(water: u32, sight: Sight, span_m: vec2f) -> vec3f {
-    let optics = &locals.waters[water].optics;
+    let optics = &frame.water[water].optics;
     let dimming = (*optics).absorption + (*optics).scattering * (1.0 - (*optics).g * (*optics).g);
     var sum = vec3f(0.0);
     let bins = vec2u(bin_start(LAMP_BINS, tile_at(place_of_clip(sight.clip - frame.lens.jitter))));

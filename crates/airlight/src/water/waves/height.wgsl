@@ -26,8 +26,8 @@ fn waves_at(water: u32, place_m: vec2f, gain: f32, footprint_m: f32) -> vec3f {
         surf = surf_at(water, place_m, shore);
     }
     var found = vec3f(surf.height_m, place_m);
-    for (var at = 0u; at < locals.waters[water].shaping_count; at++) {
-        let cascade = locals.waters[water].cascades[at];
+    for (var at = 0u; at < frame.water[water].shaping_count; at++) {
+        let cascade = frame.water[water].cascades[at];
         let seen = seen_share(cascade, footprint_m);
         if seen > 0.0 {
             found += cascade_shape_m(cascade, found.yz) * vec3f(1.0, -1.0, -1.0) * (gain * seen * cascade_share(cascade, shore, surf.churn));
