@@ -16,7 +16,7 @@ settings! {
         /// In metres across, 0.05 to 100.
         width: f32 = 2.0,
         /// Where it was one second ago, two seconds ago and so on, so that the wake bends where it turned: at most
-        /// [`Wake::MAX_TRAIL`]. Without a trail it has come straight.
+        /// [`Wake::MAX_TRAIL`]. Without a trail it has come straight, which also suits a thing moored in a current.
         trail: Vec<[f64; 3]> = Vec::new(),
         /// Not physical: times its waves and foam, 0 to 4.
         strength: f32 = 1.0,
@@ -32,7 +32,7 @@ settings! {
         position: [f64; 3] = [0.0; 3],
         /// When, in the seconds that `update` is given.
         time: f64 = 0.0,
-        /// It falls again after this many seconds, 0.1 to 1e6.
+        /// It falls again after this many seconds, 0.1 to 1e6. Its rings then die within six periods.
         period: Option<f32> = None,
         /// Of what falls, in metres: 0.005 to 20.
         radius: f32 = 0.2,

@@ -86,7 +86,7 @@ fn bow(scene: &Scene, wake: &Wake, seed: u32) -> Option<Burst> {
         return None;
     }
     // A life that followed the speed would make the droplets race whenever that changed.
-    let life_s = 0.75 * wake.width.sqrt();
+    let life_s = 0.65 * wake.width.sqrt();
     let speed = (0.45 * headway).min(0.5 * GRAVITY * life_s);
     let lives = scene.time_s / f64::from(life_s);
     let trail_m = headway * 2.0 * speed / GRAVITY;
@@ -98,7 +98,7 @@ fn bow(scene: &Scene, wake: &Wake, seed: u32) -> Option<Burst> {
         age_s: (lives - lives.floor()) as f32 * life_s,
         life_s,
         headway,
-        area_m2: share * (0.3 * wake.length + 0.5 * trail_m) * 0.5 * speed * life_s,
+        area_m2: share * (0.3 * wake.length + 0.5 * trail_m) * speed * life_s,
         seed: [seed, lives.floor() as i64 as u32],
         ..burst
     };

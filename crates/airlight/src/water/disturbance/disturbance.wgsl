@@ -11,10 +11,10 @@ fn disturbances_along(water: u32, from_m: vec2f, to_m: vec2f, margin_m: f32) -> 
     var mask = vec2u(0u);
     for (var index = 0u; index < disturbances.piece_count; index++) {
         let piece = disturbances.pieces[index];
-        if disturbances.hulls[piece.hull].water != water {
+        let hull_m = disturbances.hulls[piece.hull].place_m;
+        if piece.water != water || !is_circle_near(hull_m + piece.middle_m, piece.radius_m + margin_m, from_m, to_m) {
             continue;
         }
-        let hull_m = disturbances.hulls[piece.hull].place_m;
         var is_near = piece.bobbing_reach_m > 0.0 && is_circle_near(hull_m, piece.bobbing_reach_m + margin_m, from_m, to_m);
         for (var node = piece.first_node + 1u; node < piece.end_node && !is_near; node++) {
             is_near = is_leg_near(track_nodes[node - 1u], track_nodes[node], mat2x2f(from_m - hull_m, to_m - hull_m), margin_m);

@@ -65,6 +65,10 @@ uniform! {
         end_node: u32,
         /// The first piece also has the rings from bobbing.
         bobbing_reach_m: f32,
+        /// A circle round all of it, from the hull.
+        middle_m: Vec2,
+        radius_m: f32,
+        water: u32,
     }
 }
 
@@ -209,11 +213,19 @@ impl Disturbances {
         let each = (1..).find(|each| count(*each) <= PIECES).unwrap_or(usize::MAX);
         let (mut pieces, mut start) = (Vec::new(), 0);
         for (index, Placed { what: (hull, track), .. }) in self.wakes.iter().enumerate() {
-            pieces.extend((0..legs(track)).step_by(each).map(|leg| TrackPiece {
-                hull: index as u32,
-                first_node: (start + leg) as u32,
-                end_node: (start + track.nodes.len().min(leg + each + 1)) as u32,
-                bobbing_reach_m: if leg == 0 { hull.bobbing_reach_m() } else { 0.0 },
+            pieces.extend((0..legs(track)).step_by(each).map(|leg| {
+                let end = track.nodes.len().min(leg + each + 1);
+                let (middle_m, radius_m) = track::circle_round(&track.nodes[leg..end]);
+                let bobbing_reach_m = if leg == 0 { hull.bobbing_reach_m() } else { 0.0 };
+                TrackPiece {
+                    hull: index as u32,
+                    first_node: (start + leg) as u32,
+                    end_node: (start + end) as u32,
+                    bobbing_reach_m,
+                    middle_m,
+                    radius_m: if leg == 0 { radius_m.max(middle_m.length() + bobbing_reach_m) } else { radius_m },
+                    water: hull.water,
+                }
             }));
             start += track.nodes.len();
         }

@@ -100,6 +100,14 @@ impl Track {
     }
 }
 
+/// The middle and radius of one that holds the wake along these nodes.
+pub fn circle_round(nodes: &[TrackNode]) -> (Vec2, f32) {
+    let middle_m = nodes.iter().map(|node| node.place_m).sum::<Vec2>() / nodes.len().max(1) as f32;
+    let furthest_m = |node: &TrackNode| node.place_m.distance(middle_m) + node.reach_m.max_element();
+    // The track bulges between nodes.
+    (middle_m, 1.1 * nodes.iter().map(furthest_m).fold(0.0, f32::max))
+}
+
 /// From the hull's middle back to where its wake has died. There are at least two, and no leg turns back.
 fn fixes(speed: f32, mut astern: Vec2, trail_m: &[Vec2], [length_m, width_m]: [f32; 2], life_s: f32) -> Vec<Fix> {
     let mut last = Fix { place_m: Vec2::ZERO, age_s: 0.0, speed };

@@ -180,6 +180,9 @@ fn span_where(span: vec2f, ends: vec2f) -> vec2f {
 fn is_leg_near(near: TrackNode, far: TrackNode, line_m: mat2x2f, margin_m: f32) -> bool {
     var span = span_where(vec2f(0.0, 1.0), near.astern * line_m - dot(near.astern, near.place_m) + margin_m);
     span = span_where(span, dot(far.astern, far.place_m) - far.astern * line_m + margin_m);
+    if span.x > span.y {
+        return false;
+    }
     let chord_m = far.place_m - near.place_m;
     // The track, and its edges, bulge past their chords.
     let bulge = 0.25 * length(far.astern - near.astern);

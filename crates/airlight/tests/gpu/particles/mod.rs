@@ -1,9 +1,10 @@
-//! Smoke, mist, rain, snow and lightning.
+//! Smoke, mist, rain, snow, spray and lightning.
 
 mod fall;
 mod lightning;
 mod properties;
 mod puffs;
+mod spray;
 mod targets;
 
 use airlight::{Emitter, EmitterKind, Environment};

@@ -1,6 +1,7 @@
 //! Oceans, lakes and rivers.
 
 mod below;
+mod disturbance;
 mod radiance;
 mod sea;
 mod surface;
