@@ -13,7 +13,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let offset_m = burst.origin_m + axes * droplet.head_m;
     let streak = streak_between(burst.origin_m + axes * droplet.tail_m, offset_m);
     let area_m2 = droplet.area * burst.area_m2 / f32(burst.count);
-    let deviation_m = max(0.22 * sqrt(area_m2), droplet.haze_m);
+    let deviation_m = max(0.16 * sqrt(area_m2), droplet.haze_m);
     let deviation_px = length(vec2f(LEAST_DEVIATION_PX, deviation_m * streak.pixels_per_m));
     // One that is about to strike the lens would fill the picture.
     let clear = 1.0 - smoothstep(0.02, 0.05, deviation_px / frame.eye.size.y);
