@@ -76,10 +76,10 @@ impl WaterKind {
     /// Absorption, scattering and g. Pure water's absorption is Pope and Fry's (1997), averaged over each colour.
     fn optics(self) -> ([f32; 3], [f32; 3], f32) {
         match self {
-            Self::ClearOcean => ([0.34, 0.06, 0.022], [0.018, 0.026, 0.04], 0.8),
+            Self::ClearOcean => ([0.34, 0.054, 0.025], [0.018, 0.03, 0.04], 0.8),
             Self::Coastal => ([0.36, 0.075, 0.075], [0.1, 0.11, 0.12], 0.85),
             Self::Lake => ([0.45, 0.25, 0.5], [0.25, 0.27, 0.3], 0.85),
-            Self::MuddyRiver => ([0.9, 1.4, 2.9], [5.5, 5.5, 5.5], 0.8),
+            Self::MuddyRiver => ([1.0, 1.3, 2.7], [5.5, 5.5, 5.5], 0.8),
         }
     }
 }
