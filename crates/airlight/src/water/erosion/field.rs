@@ -102,7 +102,8 @@ impl Field {
             self.has_neighbours(cell, axis)
                 .into_iter()
                 .zip([cell.wrapping_sub(stride), cell])
-                .filter_map(move |(has, first)| has.then(|| Face { axis, cells: [first, first + stride] }))
+                .filter(|(has, _)| *has)
+                .map(move |(_, first)| Face { axis, cells: [first, first + stride] })
         });
         sides.into_iter().flatten()
     }

@@ -2,6 +2,7 @@
 //!
 //! They are least-squares fits of the logarithm of the light to discrete-ordinate solutions under a Fresnel surface.
 //! `docs/accuracy.md` gives the cases and the errors.
+#![allow(clippy::approx_constant, reason = "some factors lie near pi by chance")]
 
 /// The factors of [`Tint::terms`].
 type Fit = [f32; 9];
