@@ -71,6 +71,7 @@ impl Settings {
     fn tabs(&mut self, ui: &mut Ui) {
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
+            ui.spacing_mut().button_padding.x = 0.0;
             let width = ((ui.available_width() + 2.0) / controls::GROUPS.len() as f32 - 2.0).floor();
             for (index, (title, _)) in controls::GROUPS.iter().enumerate() {
                 if ui.add_sized([width, 24.0], Button::selectable(self.group == index, *title)).clicked() {
@@ -156,10 +157,10 @@ mod tests {
 
     #[test]
     fn showing_every_control_changes_nothing_and_fits_the_panel() {
-        for text in ODD {
+        for (text, search) in [(ODD[0], "."), (ODD[1], "."), ("", "")] {
             let mut session = Session::start("mist".as_ref(), host(), || ()).unwrap();
             session.document = Document::parse("", text.as_bytes()).unwrap();
-            let (context, mut settings) = (Context::default(), Settings { search: ".".into(), ..Default::default() });
+            let (context, mut settings) = (Context::default(), Settings { search: search.into(), ..Default::default() });
             theme::apply(&context);
             for _ in 0..3 {
                 let screen_rect = Some(Rect::from_min_size(Default::default(), vec2(350.0, 20_000.0)));
@@ -168,7 +169,7 @@ mod tests {
                     assert!(ui.min_rect().width() <= 350.0, "{}", ui.min_rect());
                 });
                 output.textures_delta.clear();
-                assert!(output.shapes.len() > 300);
+                assert!(output.shapes.len() > 300 || search.is_empty());
             }
             assert_eq!(session.document.text(), text);
         }
