@@ -24,12 +24,14 @@ pub fn run(args: &ApplyArgs) -> Result<Report> {
     job.run("applying", |frame, progress| {
         let scene = source.file.still_at(frame.time_s)?;
         let plate = Plate::read(args, frame, scene.environment.space.metres_per_unit)?;
-        let shot = Shot::new(scene, plate.size, plate.aspect(), frame.time_s, args.output.pass);
+        let mut shot = Shot::new(scene, plate.size, plate.aspect(), frame.time_s, args.output.pass);
         progress.warn(traps::in_scene(&source.file, &shot));
         progress.warn(traps::in_plate(&source.file, &plate));
         // Terrain casts no shadow here, so it is not built for its own sake.
         let has_casters = shot.pass.is_light() && !(shot.scene.models.is_empty() && shot.scene.scatters.is_empty());
-        scenery = if has_casters { source.scenery(&scenery, &shot.scene)? } else { Scenery::default() };
+        let has_shore = shot.wants_bed() && shot.scene.terrain.is_some();
+        scenery = if has_casters || has_shore { source.scenery(&scenery, &shot.scene)? } else { Scenery::default() };
+        shot.scene.environment = scenery.with_bed(&shot.scene.environment).into_owned();
         progress.show(0.3);
 
         // Opened late, so that a mistake in the input is reported on any machine.

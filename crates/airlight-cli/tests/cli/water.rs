@@ -52,3 +52,19 @@ fn bench_times_the_water() {
     assert!(mean_ms("water") <= mean_ms("library"), "{report}");
     assert!(report["passes"].as_object().unwrap().keys().any(|name| name.starts_with("update: water")), "{report}");
 }
+
+#[test]
+fn a_bed_with_no_heights_is_the_terrain() {
+    let sea = "sky.enabled = false\ncamera = { position = [0, 60, 0], pitch = -90 }\nspace.shape = 'flat'\n\
+        [[water]]\nlevel = 11\nwind_speed = 0\nswell.height = 3\nbed.size = [800, 400]";
+    let folder = Folder::with_scene(sea);
+    folder.write_level_png("ground.png", 10);
+    folder.write_exr("plate.exr", &[("R", 0.5), ("G", 0.5), ("B", 0.5), ("Z", 90.0)]);
+    let warnings = &folder.json("apply plate.exr --scene scene.toml --pass depth -o out.exr")["warnings"];
+    assert!(warnings.to_string().contains("no [terrain]"), "{warnings}");
+    let deep = folder.channel("out.exr", "G");
+    let [of_file, of_terrain] = ["water.0.bed.heights=ground.png", "terrain={path='ground.png',spacing=[200,200]}"]
+        .map(|change| green(&folder, &format!("--pass depth --set {change}")));
+    assert!((0..PIXELS).any(|at| (deep[at] - of_file[at]).abs() > 0.2), "the shallows change nothing");
+    (0..PIXELS).for_each(|at| assert_near(of_terrain[at], of_file[at], 0.05));
+}

@@ -16,10 +16,13 @@ const GAIN: Span = Span::new(0.0, 1e9).log(0.01, 1e4);
 #[rustfmt::skip]
 const PROPS: &[&str] = &[
     "conifer", "broadleaf", "pine", "beech", "bare-tree", "bush", "fern", "grass", "rock", "building", "terrace", "ruin",
-    "grave", "figure", "car", "lamp", "streetlight", "road", "street", "railing",
+    "grave", "figure", "car", "lamp", "streetlight", "road", "street", "railing", "boat", "buoy", "driftwood", "kelp",
+    "sea-grass", "coral", "fish",
 ];
 const SHADOW_ONLY: Control = flag("shadow_only", "Casts its shadows, on surfaces and in fog, without being drawn.");
 const LIGHT_SHADOWS: Control = flag("light_shadows", "Whether its point and spot lights cast shadows.");
+
+const DRIFT: Control = flag("drift", "Whether flow and surf carry what floats away, until it runs aground.");
 
 const TERRAIN: &[Control] = &[
     words("landform", &["mountains", "coast"], "A coast is an island, with a sandy bay at the origin."),
@@ -49,6 +52,8 @@ const MODEL: &[Control] = &[
     control("path", "", Kind::Path, "A .gltf or a .glb. You can also drop one on the window."),
     control("position", "", Kind::Vector(XYZ, COORDINATE.slider(-20.0, 20.0)), "In the scene's axes and units."),
     flag("on_ground", "Whether its height counts from the ground below it."),
+    flag("float", "Whether it rides the water, with its own y = 0 at the waterline."),
+    DRIFT,
     YAW,
     PITCH,
     ROLL,
@@ -82,6 +87,8 @@ const SCATTER: &[Control] = &[
     control("height", "m", Kind::Vector(LEAST_MOST, Span::new(-1e6, 1e6).slider(0.0, 3e3)), "Of the ground.")
         .starting("[-100.0, 3000.0]"),
     control("scale", "×", Kind::Vector(LEAST_MOST, Span::new(1e-3, 1e3).log(0.1, 10.0)), "Times the usual size."),
+    flag("float", "Whether they ride the water. By default boats, buoys and driftwood do."),
+    DRIFT,
     control("tint", "", Kind::Color(Span::new(0.0, 4.0)), "Multiplies their colour."),
     number("lights", "×", Span::new(0.0, 1e6).log(0.01, 100.0), "Multiplies the light of lamps and windows."),
     LIGHT_SHADOWS,

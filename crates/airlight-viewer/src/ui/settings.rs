@@ -110,6 +110,7 @@ pub fn written_out(scene: &Scene, pages: &Pages) -> Value {
     environment.emitters.iter_mut().for_each(|emitter| *emitter = emitter.explicit());
     environment.cloud_layers.iter_mut().for_each(|layer| *layer = layer.explicit());
     environment.waters.iter_mut().for_each(|water| *water = water.explicit());
+    scene.scatters.iter_mut().for_each(|scatter| scatter.float = Some(scatter.floats()));
     scene.post.get_or_insert_default();
     if scene.camera.focal_length.is_none() {
         scene.camera.fov.get_or_insert(60.0);
@@ -160,7 +161,8 @@ mod tests {
         for (text, search) in [(ODD[0], "."), (ODD[1], "."), ("", "")] {
             let mut session = Session::start("mist".as_ref(), host(), || ()).unwrap();
             session.document = Document::parse("", text.as_bytes()).unwrap();
-            let (context, mut settings) = (Context::default(), Settings { search: search.into(), ..Default::default() });
+            let (context, mut settings) =
+                (Context::default(), Settings { search: search.into(), ..Default::default() });
             theme::apply(&context);
             for _ in 0..3 {
                 let screen_rect = Some(Rect::from_min_size(Default::default(), vec2(350.0, 20_000.0)));

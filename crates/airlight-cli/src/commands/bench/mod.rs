@@ -148,7 +148,9 @@ impl<'a> Bench<'a> {
     fn measure_library_cpu(&self, totals: &mut SeriesSet) -> Result<()> {
         let mut clock = LibraryClock::new(&self.gpu, self.args.size)?;
         for index in 0..self.warm_up + self.args.frames {
-            let elapsed_ms = clock.time_ms(&self.gpu, &self.shot(index)?)?;
+            let mut shot = self.shot(index)?;
+            shot.scene.environment = self.scenery.with_bed(&shot.scene.environment).into_owned();
+            let elapsed_ms = clock.time_ms(&self.gpu, &shot)?;
             if let Some(frame) = index.checked_sub(self.warm_up) {
                 totals.add("library cpu", frame as usize, elapsed_ms);
             }
