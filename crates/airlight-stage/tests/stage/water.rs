@@ -1,7 +1,8 @@
 //! Beds, the depth of water, and what floats on it.
 
 use airlight::WaterSurface;
-use airlight_io::Scene;
+use airlight_io::model::{AlphaMode, Material};
+use airlight_io::{AntiAliasing, Scene};
 use airlight_stage::{Error, Output, Scenery, Terrain};
 use glam::Vec3;
 
@@ -86,4 +87,37 @@ fn a_river_carries_a_raft_to_the_same_place_whichever_frames_came_before() {
     let depths = from_above(&scene, 5.05 * Vec3::NEG_Z, 4.0, &[10.1, 0.0, 3.3, 10.1]);
     assert!((depths[0][40] - 9.5).abs() < 0.1 && (depths[1][40] - 10.0).abs() < 0.1, "{depths:?}");
     assert_eq!(depths[0], depths[3]);
+}
+
+#[test]
+fn anti_aliasing_keeps_up_with_the_waves() {
+    let mut scene = scene("[[water]]\nwind_speed = 6\n[terrain]", [white(Vec::new())]);
+    let (mut stage, camera) = (shared_stage(), camera(Vec3::new(-40.0, 3.0, 0.0), 0.0, -60.0, perspective(30.0)));
+    let mut at = |scene: &Scene, steps: std::ops::RangeInclusive<u32>| {
+        set(&mut stage, scene, Some(&beach()));
+        let draw =
+            |step| pixels(&mut stage, &frame(scene, &camera, 48, Output::Color).with_time(f64::from(step) / 60.0));
+        steps.map(draw).collect::<Vec<_>>().pop().unwrap()
+    };
+    let (earlier, sharp) = (at(&scene, 0..=0), at(&scene, 12..=12));
+    scene.stage.anti_aliasing = Some(AntiAliasing::Temporal);
+    let error = |other: &[Vec3]| other.iter().zip(&sharp).map(|(a, b)| a.distance(*b)).sum::<f32>();
+    let (lag, change) = (error(&at(&scene, 0..=12)), error(&earlier));
+    assert!(lag < 0.6 * change, "{lag} of {change}");
+}
+
+#[test]
+fn a_blended_wall_is_as_dim_under_water_as_an_opaque_one() {
+    let camera = camera(Vec3::new(-80.0, -2.0, 0.0), 0.0, 0.0, perspective(20.0));
+    let [opaque, blended] = [AlphaMode::Opaque, AlphaMode::Blend].map(|alpha_mode| {
+        let mut material = Material::default();
+        material.alpha_mode = alpha_mode;
+        let mut scene =
+            scene("sun.azimuth = 180\n[[water]]\nwind_speed = 0\n[terrain]", [model(vec![wall(5.0, 1.5)], material)]);
+        scene.models[0].position = camera.position;
+        let mut stage = shared_stage();
+        set(&mut stage, &scene, Some(&beach()));
+        pixels(&mut stage, &frame(&scene, &camera, 5, Output::Color))[12]
+    });
+    assert!(opaque.x < 0.3 * opaque.z && blended.distance(opaque) < 0.1 * opaque.length(), "{opaque} {blended}");
 }
