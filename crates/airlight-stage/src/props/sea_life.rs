@@ -92,12 +92,15 @@ pub(super) fn coral(variant: u32, mut random: Random) -> Model {
             _ => (0..5).for_each(|tier| {
                 let (foot, radius_m) = (heading(2.4 * tier as f32) * 0.22 - 0.03 * Vec3::Y, 0.5 - 0.06 * tier as f32);
                 let (top_m, phase) = (0.16 + 0.11 * tier as f32, random.angle());
-                kit.skin(finish, [[32, 6], [8, 3]][level], |at| {
-                    let wave = (5.0 * TAU * at.x + phase).sin() + 0.6 * (8.0 * TAU * at.x).sin();
-                    let out = (PI * at.y.powf(1.7)).sin().max(0.0).powi(2) + 0.15 * (1.0 - at.y);
-                    let y_m = top_m * (1.6 * at.y).min(1.3 - 0.45 * at.y) + 0.018 * wave * out;
-                    foot + heading(-TAU * at.x) * radius_m * out * (1.0 + 0.07 * wave) + Vec3::Y * y_m
-                });
+                // A shallow bowl, with its middle at `middle_m`.
+                let plate = |turn: f32, out: f32, middle_m: f32| {
+                    let wave = (5.0 * TAU * turn + phase).sin() + 0.6 * (8.0 * TAU * turn).sin();
+                    let y_m = middle_m + (top_m - middle_m) * out.sqrt() + 0.018 * wave * out;
+                    foot + heading(-TAU * turn) * radius_m * (0.02 + out * out) * (1.0 + 0.07 * wave) + Vec3::Y * y_m
+                };
+                let cells = [[32, 3], [10, 1]][level];
+                kit.skin(finish, cells, |at| plate(at.x, at.y, 0.0));
+                kit.skin(finish, cells, |at| plate(at.x, 1.0 - at.y, top_m - 0.04));
             }),
         }
     })
