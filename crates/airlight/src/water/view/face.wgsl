@@ -13,82 +13,6 @@ struct Face {
     crest: f32,
 }
 
-// The sides of a pixel on the water, in the units of a place.
-struct Imprint {
-    across_m: vec2f,
-    along_m: vec2f,
-    // Their geometric mean.
-    size_m: f32,
-}
-
-// What the waves add up to before they are shaded.
-struct Ruffle {
-    slope: vec2f,
-    variance: f32,
-    height_m: f32,
-    // Where the water came from. Foam stays with it.
-    home_m: vec2f,
-    // Complex: its size is that of the group of waves, and its angle tells how long ago a crest passed.
-    gathering: vec2f,
-    // The share that foam covers.
-    cover: f32,
-}
-
-// `counts` is how often it repeats in PATTERN_PERIOD_M.
-fn pattern_at(water: u32, place_m: vec2f, counts: vec2f, imprint: Imprint) -> vec4f {
-    let scale = counts / f32(PATTERN_PERIOD_M);
-    let found = textureSampleGrad(waves, slanting, (frame.water[water].pattern_m + place_m) * scale, 0, imprint.across_m * scale, imprint.along_m * scale);
-    // The last mip level still has detail.
-    return mix(found, vec4f(0.5), saturate(imprint.size_m * scale.y * 12.0 - 0.5));
-}
-
-fn wind_waves(water: u32, place_m: vec2f, shore: Shore, churn: f32, gain: f32, imprint: Imprint) -> Ruffle {
-    let own = &frame.water[water];
-    var sum: Ruffle;
-    sum.home_m = place_m;
-    if (*own).cascade_count == 0u {
-        return sum;
-    }
-    // Ripples come and go with the gusts.
-    let gust = 0.15 + 1.7 * pattern_at(water, place_m - (*own).gusts_m, vec2f(9.0, 13.0), imprint).y;
-    sum.variance = (*own).fine_variance * gust * gust;
-    var squeeze = 1.0;
-    for (var at = 0u; at < (*own).cascade_count; at++) {
-        let cascade = (*own).cascades[at];
-        let share = gain * cascade_share(cascade, shore, churn);
-        let tilting = share * select(1.0, gust, cascade.rank > 2u);
-        let lost = saturate(0.38 * log2(0.4 * imprint.size_m / cascade.texel_m));
-        sum.variance += cascade.slope_variance * tilting * tilting * lost;
-        if lost < 1.0 {
-            let sides = mat2x2f(complex_product(cascade.turn, imprint.across_m), complex_product(cascade.turn, imprint.along_m));
-            let found = textureSampleGrad(waves, slanting, tile_place(cascade, sum.home_m), cascade.layer + 1u, sides[0], sides[1]) * saturate(4.0 - 4.0 * lost);
-            sum.slope += found.xy * (tilting * squeeze);
-            sum.gathering += found.zw * (share * cascade.whitening);
-            squeeze *= 1.0 + 2.0 * share * clamp(found.z, -0.25, 0.25);
-            let seen = share * seen_share(cascade, length(imprint.across_m));
-            if seen > 0.0 && cascade.rank < 3u {
-                let shape_m = cascade_shape_m(cascade, sum.home_m) * seen;
-                sum.height_m += shape_m.x;
-                sum.home_m -= shape_m.yz;
-            }
-        }
-    }
-    return sum;
-}
-
-// A tall group's crests break, and each leaves foam that thins behind it.
-fn whitecap_cover(water: u32, gathering: vec2f, imprint: Imprint) -> f32 {
-    let own = &frame.water[water];
-    let excess = length(gathering) - (*own).whitecap;
-    // Where the waves blur, so much of their foam is spread evenly.
-    let spread = exp(-0.5 * (*own).whitecap * (*own).whitecap) / 9.0 * saturate(imprint.size_m / 3.0 - 0.3);
-    if excess <= -0.5 {
-        return spread;
-    }
-    let age = fract((0.7 - atan2(gathering.y, gathering.x)) / TAU);
-    return spread + smoothstep(-0.5, 0.7, excess) * smoothstep(0.0, 0.05, age) * (1.0 - age) * (0.3 + 0.75 * exp(-9.0 * age));
-}
-
 // Adds the swell or the surf, and gives its own slope and how much of a crest it is.
 fn add_surf(water: u32, place_m: vec2f, shore: Shore, surf: Surf, imprint: Imprint, sum: ptr<function, Ruffle>) -> vec3f {
     let own = &frame.water[water];
@@ -108,33 +32,13 @@ fn add_surf(water: u32, place_m: vec2f, shore: Shore, surf: Surf, imprint: Impri
     (*sum).variance += 0.5 * min(steepest * steepest, 0.02) * (1.0 - sharp * sharp);
 
     if surf.breaking > 0.0 {
-        let along = pattern_at(water, place_m, vec2f(47.0), imprint);
-        // The roller tumbles down the face, ahead of the crest.
-        let toe = surf.breaking * (0.09 * along.z + 0.012 * (*sum).gathering.x + 0.06 * (*sum).height_m) + 0.01;
-        let age = fract(surf.cycle + toe);
-        let front = smoothstep(0.0, 0.02 + blur, age);
-        let breaking = saturate(surf.breaking * (0.4 + 2.4 * along.y) - 0.45 * (1.0 - surf.breaking));
-        let old = 0.3 * saturate(2.6 * along.z - 0.55);
-        (*sum).cover += min((*own).foam, 1.5) * breaking * (old + front * (1.0 - age) * (0.33 + 0.7 * exp(-8.0 * max(age - toe, 0.0))));
-        (*sum).variance += 0.01 * breaking;
+        (*sum).cover += breaker_cover(water, place_m, surf, *sum, imprint, blur);
+        (*sum).variance += 0.01 * surf.breaking;
     }
     // The water runs in behind each crest, and back.
     (*sum).home_m += normalize(wave + 1e-9) * (14.0 * surf.steepness * min(surf.amplitude_m, 0.4) * surf.cycle * (1.0 - surf.cycle));
     let crest = saturate(surf.height_m / max(surf.amplitude_m, 0.2)) * surf.steepness * surf.steepness * saturate(2.0 * surf.amplitude_m);
     return vec3f(slope, crest * sharp);
-}
-
-// Foam is a lace that closes as it covers more.
-fn foam_in(water: u32, home_m: vec2f, cover: f32, imprint: Imprint, streaked: bool) -> vec3f {
-    let stretch = select(vec2f(1.0), vec2f(0.5, 1.5), streaked);
-    let broad = pattern_at(water, home_m, 310.0 * stretch, imprint);
-    let fine = pattern_at(water, home_m, 1390.0 * stretch, imprint);
-    let excess = 0.85 * (broad.x - 0.5) + 0.6 * (fine.x - 0.5) + 0.85 * (cover - 0.5);
-    let softness = 0.03 + 0.3 * saturate(imprint.size_m);
-    // Its rim is one bubble thick, and lets the water through.
-    let lace = smoothstep(-softness, softness, excess) * saturate(0.2 + 0.35 * cover + 1.6 * excess + 0.35 * (fine.w - 0.5) + imprint.size_m);
-    let foam = (0.9 * lace + 0.1 * smoothstep(-0.25, 0.1, excess)) * saturate(10.0 * cover);
-    return vec3f(mix(saturate(foam), saturate(cover), saturate(imprint.size_m - 0.5)), (broad.yz + 1.4 * fine.yz - 1.2) * saturate(cover * cover));
 }
 
 // `thickness_m` is that of the water over the host's surface.

@@ -99,7 +99,8 @@ fn march_waves(water: u32, sight: Sight, approach: Approach, side: f32, span_m: 
         let is_first = step == 0u || now.x == last.x;
         let trend = max(select((last.y - now.y) / (now.x - last.x), abs(approach.heights.y), is_first), 1e-4);
         let closing = max(trend, 0.4 * bound);
-        if abs(now.y) < 0.5 * footprint_m + 5e-4 {
+        // A bow wave is too steep for the last stretch to be guessed from one sample.
+        if abs(now.y) < (0.5 * footprint_m + 5e-4) * select(1.0, 0.05, is_first && any(hint.mask != vec2u(0u))) {
             return Marched(max(at_m + now.y / closing, span_m.x), true);
         }
         if now.y > 0.0 {
