@@ -75,7 +75,7 @@ impl WaterSurface {
     pub fn at_scale(&self, position: [f64; 3], length: f64) -> Option<WaterPoint> {
         let point_m = Some(self.space.metres_from_origin(position)).filter(|point_m| point_m.is_finite())?;
         let (water, footing) = super::nearest(&self.bodies, point_m)?;
-        let length_m = length.max(0.0).min(1e4);
+        let length_m = if length > 0.0 { length.min(1e4) } else { 0.0 };
         let (height_m, velocity) = self.waves(water, point_m, &footing, length_m);
         let depth = height_m - footing.height_m;
 

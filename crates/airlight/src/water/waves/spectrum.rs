@@ -73,7 +73,7 @@ impl Spectrum {
     fn new(state: &SeaState) -> Self {
         let wind_speed = state.wind_speed.max(1e-3);
         let longest = (22.0 * GRAVITY / wind_speed / (GRAVITY * TAU / LONGEST_PEAK_M).sqrt()).powf(1.0 / 0.33);
-        let fetch = (GRAVITY * state.fetch_m / wind_speed.powi(2)).max(30.0).min(19e3).min(longest);
+        let fetch = (GRAVITY * state.fetch_m / wind_speed.powi(2)).clamp(30.0, 19e3).min(longest);
         Self {
             level: 0.076 * fetch.powf(-0.22),
             peak_frequency: 22.0 * GRAVITY / wind_speed * fetch.powf(-0.33),
