@@ -2,3 +2,7 @@
 
 const LONE_WATER = 0u;
 const WITH_DRY_SPACES = 1u;
+
+fn missed_spaces() -> u32 {
+    return 0u;
+}

@@ -22,9 +22,9 @@ fn is_river(water: u32) -> bool {
     return LONE_WATER == 0u && frame.water[water].shape == RIVER;
 }
 
-// The exclusions that remove water.
+// The exclusions that remove water. `missed_spaces` is in `any.wgsl` or `view/missed.wgsl`.
 fn dry_spaces() -> u32 {
-    return frame.local.excluding_water * WITH_DRY_SPACES;
+    return (frame.local.excluding_water & ~missed_spaces()) * WITH_DRY_SPACES;
 }
 
 // Over a river's source, and over any other water's surface.

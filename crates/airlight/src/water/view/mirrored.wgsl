@@ -8,10 +8,9 @@ fn clarity_along(point_m: vec3f, way: vec3f, length_m: f32) -> vec3f {
 }
 
 fn mirrored_scene(corners: Corners, point_m: vec3f, face: Face, facet: Facet, under: bool) -> Mirrored {
-    var at_m = HALF_MAX;
-    for (var at = 0; at < 4; at++) {
-        at_m = min(at_m, unpack2x16float(locals.water_nodes[corners.indices[at]].light.w).y);
-    }
+    let nodes = nodes_at(corners);
+    // Positive halves sort as their bits do.
+    var at_m = unpack2x16float(min(min(nodes[0].light.w, nodes[1].light.w), min(nodes[2].light.w, nodes[3].light.w))).y;
     let out = face.up * select(1.0, -1.0, under);
     var best: Pictured;
     var found: Mirrored;

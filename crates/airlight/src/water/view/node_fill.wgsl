@@ -55,8 +55,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     }
     let last = frame.waters.nodes - 1.0;
     let sight = sight_through(vec2f(id.xy) / last * vec2f(2.0, -2.0) + vec2f(-1.0, 1.0));
+    drop_missed_spaces(sight);
     let bundle = bundle_of(sight, id.xy, last);
-    var passage = trace_water(sight, NEVER, Hint(vec2f(0.0, NEVER), 0.0, 0u, vec2u(0u)), 5u * frame.waters.steps);
+    var passage = trace_water(sight, NEVER, Hint(vec2f(0.0, NEVER), 0.0, 0u, vec2u(0u), 0u), 5u * frame.waters.steps);
     passage.water *= 1u - LONE_WATER;
     let water = passage.water;
     let point_m = lit_point_m(passage, sight);

@@ -37,12 +37,17 @@ fn corners_about(clip: vec2f) -> Corners {
     return Corners(u32(corner.y) * across + u32(corner.x) + vec4u(0u, 1u, across, across + 1u), shares);
 }
 
+// Loops over the four are written out, since indexing a vector by a variable may send it through memory.
+fn nodes_at(corners: Corners) -> array<WaterNode, 4> {
+    let at = corners.indices;
+    return array(locals.water_nodes[at.x], locals.water_nodes[at.y], locals.water_nodes[at.z], locals.water_nodes[at.w]);
+}
+
 // Nodes on the other side of the waterline do not count.
 fn on_side(corners: Corners, under: bool) -> Corners {
-    var shares = corners.shares + 1e-4;
-    for (var at = 0; at < 4; at++) {
-        shares[at] *= select(1e-6, 1.0, ((locals.water_nodes[corners.indices[at]].flags & NODE_UNDER) != 0u) == under);
-    }
+    let nodes = nodes_at(corners);
+    let sides = vec4u(nodes[0].flags, nodes[1].flags, nodes[2].flags, nodes[3].flags) & vec4u(NODE_UNDER);
+    let shares = (corners.shares + 1e-4) * select(vec4f(1e-6), vec4f(1.0), sides == vec4u(NODE_UNDER * u32(under)));
     return Corners(corners.indices, shares / dot(shares, vec4f(1.0)));
 }
 
@@ -51,12 +56,11 @@ fn halves(words: vec2u) -> vec4f {
 }
 
 fn lighting_among(corners: Corners) -> Lighting {
-    var sum = mat3x4f();
-    for (var at = 0; at < 4; at++) {
-        let node = &locals.water_nodes[corners.indices[at]];
-        sum += mat3x4f(halves((*node).light.xy), halves((*node).light.zw), halves((*node).rays)) * corners.shares[at];
-    }
-    return Lighting(sum[0].rgb, sum[0].a, sum[1].rgb, sum[2]);
+    let nodes = nodes_at(corners);
+    let sun = mat4x4f(halves(nodes[0].light.xy), halves(nodes[1].light.xy), halves(nodes[2].light.xy), halves(nodes[3].light.xy)) * corners.shares;
+    let sky = mat4x4f(halves(nodes[0].light.zw), halves(nodes[1].light.zw), halves(nodes[2].light.zw), halves(nodes[3].light.zw)) * corners.shares;
+    let rays = mat4x4f(halves(nodes[0].rays), halves(nodes[1].rays), halves(nodes[2].rays), halves(nodes[3].rays)) * corners.shares;
+    return Lighting(sun.rgb, sun.a, sky.rgb, rays);
 }
 
 // About how far one can see.

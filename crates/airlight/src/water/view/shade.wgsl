@@ -1,20 +1,20 @@
 // Shades the water in each pixel. It writes what the air then carries to the eye, as `layer.wgsl` describes.
 
 fn hint_among(corners: Corners) -> Hint {
-    var hint = Hint(vec2f(NEVER, 0.0), 0.0, 0u, vec2u(0u));
-    var sides = 0u;
-    for (var at = 0; at < 4; at++) {
-        let node = &locals.water_nodes[corners.indices[at]];
-        hint.water = select(hint.water, (*node).flags & 0xffu, (*node).distance_m < hint.span_m.x);
-        hint.span_m = vec2f(min(hint.span_m.x, (*node).distance_m), max(hint.span_m.y, (*node).distance_m));
-        hint.likely_m += (*node).distance_m * corners.shares[at];
-        hint.mask |= (*node).mask;
-        sides += (*node).flags & NODE_UNDER;
-    }
-    if sides % (4u * NODE_UNDER) != 0u {
-        hint.span_m = vec2f(0.0, NEVER);
-    }
-    return hint;
+    let nodes = nodes_at(corners);
+    let distances_m = vec4f(nodes[0].distance_m, nodes[1].distance_m, nodes[2].distance_m, nodes[3].distance_m);
+    let flags = vec4u(nodes[0].flags, nodes[1].flags, nodes[2].flags, nodes[3].flags);
+    let least_m = min(min(distances_m.x, distances_m.y), min(distances_m.z, distances_m.w));
+    let most_m = max(max(distances_m.x, distances_m.y), max(distances_m.z, distances_m.w));
+    let waters = select(vec4u(0u), flags & vec4u(0xffu), distances_m == vec4f(least_m));
+    let under_count = dot(flags & vec4u(NODE_UNDER), vec4u(1u)) / NODE_UNDER;
+    return Hint(
+        select(vec2f(0.0, NEVER), vec2f(least_m, most_m), under_count % 4u == 0u),
+        dot(distances_m, corners.shares),
+        max(max(waters.x, waters.y), max(waters.z, waters.w)),
+        nodes[0].mask | nodes[1].mask | nodes[2].mask | nodes[3].mask,
+        under_count,
+    );
 }
 
 // A passage with the ground at its edge.
@@ -65,10 +65,10 @@ fn pixel_skin(meeting: Meeting, sight: Sight, face: Face, facet: Facet, dive: Di
 }
 
 // The mean of the output over the samples that lie beyond `start_m`.
-fn shade_water(pixel: vec2u, sight: Sight, meeting: Meeting, start_m: f32, mask: vec2u) -> vec3f {
+fn shade_water(pixel: vec2u, sight: Sight, meeting: Meeting, start_m: f32, hint: Hint) -> vec3f {
     let passage = meeting.passage;
     var corners = corners_about(sight.clip);
-    if frame.waters.immersion == AWASH || dry_spaces() != 0u || sight.parallel {
+    if hint.under_count != 4u * u32(passage.under) {
         corners = on_side(corners, passage.under);
     }
     let lighting = lighting_among(corners);
@@ -77,6 +77,7 @@ fn shade_water(pixel: vec2u, sight: Sight, meeting: Meeting, start_m: f32, mask:
     let presence = smoothstep(0.0, SOFT_SHORE_M, meeting.thickness_m);
     var face = Face(up, up, up, 0.0, 0.0, 0.0, 0.0);
     if has_skin {
+        let mask = select(vec2u(0u), hint.mask, passage.water == hint.water);
         face = thinned_face(face_at(passage.water, sight, passage.distance_m, meeting.thickness_m, mask), presence);
     }
     let dive = dive_of(passage, sight, lighting, face.up, face.bulk, face.normal);
@@ -117,6 +118,32 @@ fn meniscus_share(sight: Sight) -> f32 {
     return 1.0 - 0.6 * saturate(1.0 - 0.5 * abs(from_line));
 }
 
+fn water_layer_at(pixel: vec2u, sight: Sight, furthest_m: f32) -> WaterLayer {
+    drop_missed_spaces(sight);
+    let hint = hint_among(corners_about(sight.clip));
+    let meeting = meet_water(sight, furthest_m, hint);
+    let passage = meeting.passage;
+    let start_m = select(passage.distance_m, passage.from_m, passage.under);
+    if start_m >= furthest_m {
+        return WaterLayer(vec3f(0.0), NEVER, false);
+    }
+    let value = shade_water(pixel, sight, meeting, start_m, hint);
+    let is_sunk = passage.under && passage.from_m == first_distance_m(sight);
+    return WaterLayer(made_finite(vec4f(value * meniscus_share(sight), 0.0)).rgb, select(start_m, passage.distance_m, is_sunk), is_sunk);
+}
+
+// The sky, and land out of the waves' reach, need no more work.
+fn stays_above_waters(sight: Sight, furthest_m: f32) -> bool {
+    var is_above = frame.waters.immersion == DRY && !sight.parallel;
+    for (var water = 0u; water < water_count(); water++) {
+        let own = &frame.water[water];
+        let climb = dot((*own).lift, sight.direction);
+        let lowest_m = clamp(-0.5 * climb / max((*own).curve, 1e-20), 0.0, min(furthest_m, 1e12));
+        is_above &= !is_river(water) && (*own).height_m + (climb + (*own).curve * lowest_m) * lowest_m > (*own).reach_m + 2.0 * SOFT_SHORE_M;
+    }
+    return is_above;
+}
+
 @compute @workgroup_size(16, 8)
 fn main(@builtin(global_invocation_id) id: vec3u) {
     if any(vec2f(id.xy) >= frame.eye.size) {
@@ -128,15 +155,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         let backing = backing_at(sight, id.xy, layer);
         furthest_m = select(furthest_m, max(furthest_m, backing.end_m), backing.share > 0.0);
     }
-    let hint = hint_among(corners_about(sight.clip));
-    let meeting = meet_water(sight, furthest_m, hint);
-    let passage = meeting.passage;
-    let start_m = select(passage.distance_m, passage.from_m, passage.under);
     var layer = WaterLayer(vec3f(0.0), NEVER, false);
-    if start_m < furthest_m {
-        let value = shade_water(id.xy, sight, meeting, start_m, select(vec2u(0u), hint.mask, passage.water == hint.water));
-        let is_sunk = passage.under && passage.from_m == first_distance_m(sight);
-        layer = WaterLayer(made_finite(vec4f(value * meniscus_share(sight), 0.0)).rgb, select(start_m, passage.distance_m, is_sunk), is_sunk);
+    if !stays_above_waters(sight, furthest_m) {
+        layer = water_layer_at(id.xy, sight, furthest_m);
     }
     textureStore(water_layer_out, id.xy, packed_layer(layer));
 }

@@ -8,6 +8,8 @@ struct Hint {
     water: u32,
     // Disturbances of that water.
     mask: vec2u,
+    // How many of the four are under water.
+    under_count: u32,
 }
 
 // A sight as one water sees it, in powers of the distance along it.
