@@ -76,7 +76,7 @@ uniform! {
         heading: Vec2,
         /// `reach_m` without the disturbances.
         own_reach_m: f32,
-        unused: f32,
+        choppiness: f32,
         spare: Vec2,
         cascades: Array<WaveCascade, 5>,
         optics: WaterOptics,
@@ -162,7 +162,7 @@ impl Body {
             steepness: shaping().map(|cascade| cascade.slope_variance).sum::<f64>().sqrt() as f32,
             heading: sea.state.heading.as_vec2(),
             own_reach_m: self.reach_m() as f32,
-            unused: 0.0,
+            choppiness: self.settings.choppiness,
             spare: Vec2::ZERO,
             cascades: Array(cascades),
             optics: WaterOptics::new(settings),

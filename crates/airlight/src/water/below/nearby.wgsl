@@ -30,7 +30,10 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     var focusing = 0.0;
     if (*own).caustic - 1u < (*own).cascade_count && id.z == 0u {
         let cascade = (*own).cascades[(*own).caustic - 1u];
-        focusing = BROAD_FOCUSING * gain * textureSampleLevel(waves, tiling, tile_place(cascade, found.yz), cascade.layer + 1u, 0.0).z;
+        let gathering = textureSampleLevel(waves, tiling, tile_place(cascade, found.yz), cascade.layer + 1u, 0.0).z;
+        // Choppy troughs are wider than crests, which would take light away on average. That counts twice here, since the
+        // place has been through this cascade's own shift.
+        focusing = BROAD_FOCUSING * gain * (gathering + 2.0 * (*own).choppiness * cascade.slope_variance);
     }
     textureStore(field_out, vec3u(id.xy, WATER_SLICE + id.z), vec4f(found.x, place_m - found.yz, focusing));
 }
