@@ -3,7 +3,7 @@
 mod adapter;
 mod apt;
 mod command;
-mod display;
+mod programs;
 
 use std::env;
 use std::path::{Path, PathBuf};
@@ -18,7 +18,7 @@ Usage: cargo xtask TASK
   test [ARGS...]   Run every test; ARGS go to `cargo test`
 
 Where there is no graphics adapter, both first install Mesa's software Vulkan driver.
-On Debian and Ubuntu, `test` also installs Xvfb, xdotool and the X11 libraries that its window needs.";
+On Debian and Ubuntu, `test` also installs Xvfb, xdotool, X11 libraries, Blender, ffmpeg and GNU parallel.";
 
 fn main() -> ExitCode {
     let arguments: Vec<String> = env::args().skip(1).collect();
@@ -54,7 +54,7 @@ fn demo() -> Result {
 
 fn test(arguments: &[&str]) -> Result {
     set_up()?;
-    display::provide()?;
+    programs::provide()?;
     run(cargo().args(["test", "--release", "--workspace"]).args(arguments))
 }
 

@@ -17,7 +17,10 @@ Examples:
   airlight render morning-mist -o mist.png
   airlight render clear-day --set sun.elevation=3 --size 3840x2160 -o dusk.exr
   airlight render sky.toml --set camera.projection=equirect --size 4096x2048 -o dome.exr
-  airlight render flight.toml --frames 1-48 --fps 24 -o shot.####.exr";
+  airlight render flight.toml --frames 1-48 --fps 24 -o shot.####.exr
+  airlight render flight.toml --frames 1-240 --set post.motion_blur={} --resume -o shot.mp4
+  airlight render sunset --unset terrain --cube-map column -o sky.hdr
+  airlight render village --stereo anaglyph -o village.png";
 
 const APPLY_EXAMPLES: &str = "\
 Examples:
@@ -82,15 +85,18 @@ pub enum Command {
 pub struct RenderArgs {
     /// A scene file or the name of a preset
     pub scene: PathBuf,
-    /// Width and height in pixels [default: 1920x1080, or 2048x1024 for a panorama]
+    /// Width and height in pixels [default: 1920x1080, 2048x1024 for a panorama, or 512x512 for a cube map]
     #[arg(long, value_name = "WxH")]
     pub size: Option<Size>,
     /// Jittered frames to average for the edges of scenery
     #[arg(long, value_name = "N", default_value_t = 8, value_parser = clap::value_parser!(u32).range(1..=64))]
     pub samples: u32,
     /// Show a property of the surfaces in place of the picture
-    #[arg(long, value_name = "WHAT", conflicts_with = "pass")]
+    #[arg(long, value_name = "WHAT", conflicts_with_all = ["pass", "layers", "hdr"])]
     pub show: Option<Show>,
+    /// Render all round the camera, as six faces of --size each in the order +X, -X, +Y, -Y, +Z, -Z
+    #[arg(long, value_name = "LAYOUT", conflicts_with_all = ["stereo", "layers", "keep_history"])]
+    pub cube_map: Option<CubeLayout>,
     #[command(flatten)]
     pub output: OutputArgs,
     #[command(flatten)]
@@ -107,6 +113,9 @@ pub struct ViewArgs {
     /// The quality to draw at, in place of the scene's; it is not saved
     #[arg(long, value_name = "LEVEL", value_parser = ["low", "medium", "high", "ultra"])]
     pub quality: Option<String>,
+    /// Use an ordinary surface even where there is an HDR one
+    #[arg(long)]
+    pub sdr: bool,
 }
 
 #[derive(Args)]
@@ -135,13 +144,13 @@ pub struct ApplyArgs {
     #[arg(long)]
     pub keep_background: bool,
     /// Fog each surface in an anti-aliased pixel at its own depth; --depth may then be 2 to 8 times the picture's size
-    #[arg(long)]
+    #[arg(long, conflicts_with_all = ["stereo", "keep_history"])]
     pub edges: bool,
     /// The width of the picture's pixel filter, for finer depth: 1 is a box, and Blender's is 1.5
     #[arg(long, value_name = "PIXELS", default_value_t = 1.0, value_parser = from_to(1.0, 3.0), requires = "edges")]
     pub filter_width: f32,
     /// Let cloud shadows darken the picture, of whose light this share is direct: about 0.8 in sunshine
-    #[arg(long, value_name = "SHARE", value_parser = from_to(0.0, 1.0))]
+    #[arg(long, value_name = "SHARE", value_parser = from_to(0.0, 1.0), conflicts_with = "keep_history")]
     pub cloud_shadows: Option<f32>,
     #[command(flatten)]
     pub output: OutputArgs,
@@ -168,6 +177,9 @@ pub struct BenchArgs {
     /// Scale the scene's scatters to each of these totals, and time each with more and more kinds of culling
     #[arg(long, value_name = "N,N", value_delimiter = ',', value_parser = clap::value_parser!(u32).range(1..=i64::from(ScatterSettings::MAX_COUNT)))]
     pub instances: Vec<u32>,
+    /// Time the library for one view, for two eyes, and for two eyes by reprojection
+    #[arg(long, conflicts_with_all = ["instances", "blended"])]
+    pub stereo: bool,
     /// Strew this many patches of mist over the ground in view, within 150 m
     #[arg(long, value_name = "N", default_value_t = 0, value_parser = clap::value_parser!(u32).range(0..=Volume::MAX as i64))]
     pub volumes: u32,
@@ -223,21 +235,42 @@ pub struct PresetsArgs {
 
 #[derive(Args)]
 pub struct OutputArgs {
-    /// The .exr or .png to write; #### stands for the frame's number
+    /// The .exr, .hdr, .png or .mp4 to write; #### stands for the frame's number
     #[arg(short, long, value_name = "FILE")]
     pub output: PathBuf,
     /// What R, G and B hold
     #[arg(long, default_value = "color")]
     pub pass: Pass,
+    /// Add transmittance, inscatter, depth and motion to an EXR, as layers
+    #[arg(long, conflicts_with_all = ["pass", "stereo", "hdr"])]
+    pub layers: bool,
+    /// Tone-map for an HDR display: scRGB in an .exr, and PQ in a .png or an .mp4
+    #[arg(long)]
+    pub hdr: bool,
     /// Seconds into an animated scene [default: 0]
     #[arg(long, value_name = "SECONDS", value_parser = finite, allow_negative_numbers = true, conflicts_with = "frames")]
     pub time: Option<f64>,
     /// Frames to write, such as 1-48; frame n is at n / fps seconds
     #[arg(long, value_name = "FIRST-LAST")]
     pub frames: Option<FrameRange>,
-    /// Frames in a second
-    #[arg(long, default_value_t = 24.0, value_parser = positive, requires = "frames")]
+    /// Frames in a second, which also sets the length of motion blur
+    #[arg(long, default_value_t = 24.0, value_parser = positive)]
     pub fps: f64,
+    /// Skip the frames that an earlier run has written
+    #[arg(long, requires = "frames")]
+    pub resume: bool,
+    /// Start each frame's clouds from the last frame's: faster, but a frame then depends on where the run began
+    #[arg(long, requires = "frames", conflicts_with_all = ["stereo", "layers"])]
+    pub keep_history: bool,
+    /// Make a picture for each eye
+    #[arg(long, value_name = "LAYOUT")]
+    pub stereo: Option<StereoLayout>,
+    /// From one eye to the other
+    #[arg(long, value_name = "METRES", default_value_t = 0.064, value_parser = from_to(0.0, 1e5), requires = "stereo")]
+    pub baseline: f32,
+    /// The depth that seems to lie in the screen; inf for a headset
+    #[arg(long, value_name = "METRES", default_value_t = 5.0, value_parser = from_to(0.01, f32::INFINITY), requires = "stereo")]
+    pub convergence: f32,
 }
 
 #[derive(Args)]
@@ -283,6 +316,22 @@ pub enum Show {
     Cascades,
     /// The share of directions in which no model lies
     Occlusion,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum StereoLayout {
+    /// Twice as wide, with the left eye at the left
+    SideBySide,
+    /// For red and cyan glasses
+    Anaglyph,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum CubeLayout {
+    /// From left to right
+    Row,
+    /// From top to bottom
+    Column,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]

@@ -14,7 +14,9 @@ const MAX_INPUT_BYTES: u64 = 4 << 30;
 #[derive(Clone, Copy, PartialEq)]
 pub enum OutputFormat {
     Exr,
+    Radiance,
     Png,
+    Mp4,
 }
 
 pub fn read(path: &Path) -> Result<Vec<u8>> {
@@ -29,32 +31,39 @@ pub fn read_unnamed(path: &Path) -> io::Result<Vec<u8>> {
     fs::read(path)
 }
 
-/// The format that `path` asks for. Also proves that it can be written, before any work is spent on it.
-pub fn check_output(path: &Path) -> Result<OutputFormat> {
-    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-    let format = match extension.to_str() {
-        Some("exr") => OutputFormat::Exr,
-        Some("png") => OutputFormat::Png,
-        _ => bail!("the output {} must end in .exr or .png", path.display()),
-    };
-    check_writable(path).map(|()| format)
+impl OutputFormat {
+    pub fn of(path: &Path) -> Result<Self> {
+        Ok(match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some("exr") => Self::Exr,
+            Some("hdr") => Self::Radiance,
+            Some("png") => Self::Png,
+            Some("mp4") => Self::Mp4,
+            _ => bail!("the output {} must end in .exr or .png, or else in .hdr or .mp4", path.display()),
+        })
+    }
 }
 
+/// Proves that it can be written, before any work is spent on it.
 pub fn check_writable(path: &Path) -> Result<()> {
     ensure!(!path.is_dir(), "the output {} is a folder", path.display());
     temporary_beside(path).map(drop)
 }
 
 pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
+    replace_by(path, |file| Ok(file.write_all(bytes)?))
+}
+
+/// `fill` writes the new file, which has another name until it is whole.
+pub fn replace_by(path: &Path, fill: impl FnOnce(&mut NamedTempFile) -> Result<()>) -> Result<()> {
     // A link keeps pointing at its file, and it is the file that changes.
     let target = fs::canonicalize(path).unwrap_or_else(|_| path.into());
     let mut file = temporary_beside(&target)?;
-    let written = file.write_all(bytes).and_then(|()| {
+    let written = fill(&mut file).and_then(|()| {
         if let Ok(old) = fs::metadata(&target) {
             file.as_file().set_permissions(old.permissions())?;
         }
         file.as_file().sync_all()?;
-        file.persist(&target).map_err(|failure| failure.error)
+        Ok(file.persist(&target).map_err(|failure| failure.error)?)
     });
     written.map(drop).with_context(|| format!("cannot write {}", path.display()))
 }

@@ -35,12 +35,12 @@ pub struct Frame {
 
 impl Frame {
     /// Every frame that the arguments ask for.
-    pub fn all(args: &OutputArgs) -> Result<Vec<Self>> {
+    pub fn all(args: &OutputArgs, pattern: &Path) -> Result<Vec<Self>> {
         let Some(FrameRange(range)) = args.frames.clone() else {
             return Ok(vec![Self { number: None, time_s: args.time.unwrap_or(0.0) }]);
         };
         ensure!(
-            range.start() == range.end() || split_at_hashes(&args.output).is_some(),
+            range.start() == range.end() || split_at_hashes(pattern).is_some(),
             "--frames needs #### in the output's name, as in shot.####.exr, or each frame would replace the last"
         );
         Ok(range.map(|number| Self { number: Some(number), time_s: f64::from(number) / args.fps }).collect())

@@ -3,6 +3,7 @@
 mod args;
 mod commands;
 mod compositor;
+mod darkroom;
 mod edges;
 mod files;
 mod frames;
@@ -10,8 +11,10 @@ mod gpu;
 #[cfg(target_os = "linux")]
 mod headless;
 mod job;
+mod movie;
 mod plate;
 mod presets;
+mod previous;
 mod rays;
 mod report;
 mod shot;

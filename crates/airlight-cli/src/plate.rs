@@ -14,9 +14,8 @@ use std::path::Path;
 const MAX_FINENESS: usize = 8;
 const OPAQUE_ALPHA: f32 = 0.99;
 
+#[derive(Clone)]
 pub struct Plate {
-    /// The file that the colour came from, with whatever else it holds.
-    pub file: ImageFile,
     pub size: Size,
     pub picture: Picture,
     /// In metres, at the picture's size.
@@ -27,7 +26,8 @@ pub struct Plate {
 }
 
 impl Plate {
-    pub fn read(args: &ApplyArgs, frame: &Frame, metres_per_unit: f64) -> Result<Self> {
+    /// Also gives the file that the colour came from, with whatever else it holds.
+    pub fn read(args: &ApplyArgs, frame: &Frame, metres_per_unit: f64) -> Result<(ImageFile, Self)> {
         let mut selection = Selection::default();
         selection.layer.clone_from(&args.layer);
         selection.depth_channel.clone_from(&args.depth_channel);
@@ -57,12 +57,7 @@ impl Plate {
         scale(&mut depth, args.depth_scale.unwrap_or(metres_per_unit))?;
         let coarse = (depth.size != file.size()).then(|| central_samples(&depth, file.size()));
         let fine_depth = coarse.map(|coarse| std::mem::replace(&mut depth, coarse));
-        Ok(Self { file, size, picture, depth, fine_depth, depth_kind: args.depth_kind })
-    }
-
-    /// Width over height, as the camera saw it.
-    pub fn aspect(&self) -> f64 {
-        self.size.aspect() * f64::from(self.file.pixel_aspect())
+        Ok((file, Self { size, picture, depth, fine_depth, depth_kind: args.depth_kind }))
     }
 
     /// Whether the background must show through any pixel.

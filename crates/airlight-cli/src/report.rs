@@ -51,8 +51,8 @@ impl Progress {
     const TICKS_PER_STEP: u64 = 100;
 
     pub fn new(label: &'static str, steps: usize) -> Self {
-        let style =
-            ProgressStyle::with_template("{msg} {wide_bar} {percent}% {elapsed}").expect("the template is valid");
+        let style = ProgressStyle::with_template("{msg} {wide_bar} {percent}% {elapsed}, {eta} left")
+            .expect("the template is valid");
         let bar = ProgressBar::new(steps as u64 * Self::TICKS_PER_STEP).with_style(style).with_message(label);
         bar.enable_steady_tick(Duration::from_millis(250));
         Self { bar: bar.with_finish(ProgressFinish::AndClear), steps_done: 0, warnings: Vec::new() }

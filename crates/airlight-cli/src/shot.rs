@@ -1,19 +1,26 @@
 //! Everything that decides one picture.
 
-use crate::{args::Pass, size::Size};
-use airlight::Camera;
+use crate::{
+    args::{OutputArgs, Pass},
+    size::Size,
+};
+use airlight::{Camera, Stereo};
 use airlight_io::{Picture, Scene};
 use airlight_stage::Frame;
+use anyhow::Result;
 
 /// What the stage writes where it draws nothing.
 const BACKGROUND_DEPTH_M: f32 = 1e10;
 
+#[derive(Clone)]
 pub struct Shot {
     pub scene: Scene,
     pub camera: Camera,
     pub size: Size,
     pub time_s: f64,
     pub pass: Pass,
+    /// The frame that motion is measured from, if any is wanted.
+    pub previous: Option<Box<Shot>>,
 }
 
 impl Shot {
@@ -21,7 +28,19 @@ impl Shot {
     pub fn new(scene: Scene, size: Size, aspect: f64, time_s: f64, pass: Pass) -> Self {
         let camera = scene.camera.camera(&scene.environment.space, aspect);
         let pre_exposure = scene.environment.pre_exposure(camera.position);
-        Self { camera: camera.with_pre_exposure(pre_exposure), scene, size, time_s, pass }
+        Self { camera: camera.with_pre_exposure(pre_exposure), scene, size, time_s, pass, previous: None }
+    }
+
+    /// The shot of each eye, or the shot itself.
+    pub fn eyes(&self, args: &OutputArgs) -> Result<Vec<Self>> {
+        if args.stereo.is_none() {
+            return Ok(vec![self.clone()]);
+        }
+        let [baseline, convergence] = [args.baseline, args.convergence]
+            .map(|metres| metres / self.scene.environment.space.metres_per_unit as f32);
+        let mut previous = self.previous.as_ref().map_or(Ok(Vec::new()), |previous| previous.eyes(args))?.into_iter();
+        let cameras = Stereo::new(baseline, convergence).cameras(&self.camera)?;
+        Ok(cameras.map(|camera| Self { camera, previous: previous.next().map(Box::new), ..self.clone() }).into())
     }
 
     /// Whether a water leaves the heights of its bed to the terrain.

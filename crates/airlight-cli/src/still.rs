@@ -4,6 +4,8 @@ use airlight::{Environment, Fog, Precipitation, Sky};
 
 /// The most real-time frames in one still.
 pub const MAX_FRAMES: u32 = 64;
+/// Those of a frame that keeps the last one's history. They march each cloud pixel once.
+pub const FOLLOWING_FRAMES: u32 = 4;
 
 /// Whether its picture takes several frames to settle.
 pub fn has_clouds(environment: &Environment) -> bool {

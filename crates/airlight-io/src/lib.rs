@@ -16,7 +16,7 @@ mod terrain;
 pub use error::{MAX_PIXELS, MAX_SIDE, ReadError};
 pub use format::Format;
 pub use grid::{GridFile, Placement, ValueFacts, VdbFacts, write_npy};
-pub use plate::{DepthMap, ImageFile, Picture, Selection, WriteError};
+pub use plate::{DepthMap, ImageFile, Picture, PicturePass, Selection, WriteError};
 pub use scene::{
     AntiAliasing, AreaShape, CameraProjection, CameraSettings, Choice, Culling, ModelHandle, ModelSettings, Origin,
     Problem, PropKind, SCENE_VERSION, ScatterSettings, Scene, SceneError, SceneFile, SensorFit, ShadowFilter,

@@ -25,6 +25,7 @@ mod particles;
 mod post;
 mod quality;
 mod query;
+mod stereo;
 mod transport;
 mod water;
 
@@ -36,8 +37,9 @@ pub use export::{HostBindings, PACK_DEPTH_WGSL, SOFT_PARTICLE_WGSL};
 pub use light::host_shadows::ShadowMap;
 pub use light::shelter::{Occluder, OccluderMesh, Occluders};
 pub use media::detailed::noise::Noise;
-pub use post::{PostSettings, ToneMap};
+pub use post::{Bloom, Flare, MotionBlur, PostSettings, Signal, ToneMap};
 pub use quality::{Quality, QualityLevel};
+pub use stereo::Stereo;
 pub use transport::{Background, Output, Query};
 pub use water::{WaterPoint, WaterSurface};
 

@@ -17,6 +17,7 @@ pub fn run(args: &ViewArgs) -> Result<Report> {
     let mut options = Options::default();
     options.size = args.size.map_or(options.size, |size| size.0);
     ensure!(options.size.iter().all(|side| *side <= MAX_SIDE), "a window may be up to {MAX_SIDE} pixels a side");
+    options.hdr = !args.sdr;
     options.quality = args.quality.as_deref().map(|level| match level {
         "low" => QualityLevel::Low,
         "medium" => QualityLevel::Medium,

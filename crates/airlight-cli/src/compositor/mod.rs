@@ -1,10 +1,12 @@
 //! Runs the library on a plate.
 
+mod eye;
 mod layered;
 mod sunlight;
 
 use crate::{
     args::{DepthKind, Pass},
+    darkroom::Darkroom,
     gpu::Gpu,
     plate::Plate,
     rays,
@@ -12,7 +14,7 @@ use crate::{
     still::{self, LastAir},
 };
 use airlight::{
-    Background, Depth, Environment, Output, PostSettings,
+    Background, Depth, Environment, Output,
     wgpu30::{Composite, Frame, Post, Prepare, Renderer, View, World},
 };
 use airlight_io::Picture;
@@ -20,7 +22,7 @@ use airlight_stage::{Casters, Scenery, without_drift};
 use anyhow::Result;
 use glam::{Vec3, Vec4};
 use sunlight::Sunlight;
-use wgpu::TextureFormat::{R32Float, Rgba8Unorm, Rgba32Float};
+use wgpu::TextureFormat::{R32Float, Rgba32Float};
 
 pub struct Compositor {
     gpu: Gpu,
@@ -30,15 +32,20 @@ pub struct Compositor {
     last_air: LastAir,
     casters: Casters,
     sunlight: Option<Sunlight>,
+    /// What `post` reads.
+    last_depth: Option<(wgpu::Texture, Depth)>,
 }
 
 /// How one plate is to be fogged.
+#[derive(Clone, Copy)]
 pub struct Take<'a> {
     pub shot: &'a Shot,
     pub depth_kind: DepthKind,
     pub background: Background,
     /// The share of the plate's light that cloud shadows can take away.
     pub direct_share: Option<f32>,
+    /// Whether its clouds go on from the last composite's.
+    pub follows: bool,
 }
 
 /// A picture on the GPU.
@@ -58,6 +65,13 @@ impl Take<'_> {
         colors
     }
 
+    fn depth(&self) -> Depth {
+        match self.depth_kind {
+            DepthKind::Planar => Depth::Linear,
+            DepthKind::Radial => Depth::Radial,
+        }
+    }
+
     fn in_units(&self, depth_m: &[f32]) -> Vec<f32> {
         let units_per_metre = self.shot.scene.environment.space.metres_per_unit.recip() as f32;
         depth_m.iter().map(|depth_m| depth_m * units_per_metre).collect()
@@ -66,11 +80,7 @@ impl Take<'_> {
 
 impl Surfaces {
     fn composite(&self, take: &Take, output: Output) -> Composite<'_> {
-        let depth_kind = match take.depth_kind {
-            DepthKind::Planar => Depth::Linear,
-            DepthKind::Radial => Depth::Radial,
-        };
-        Composite::new(&self.color, &self.depth, depth_kind)
+        Composite::new(&self.color, &self.depth, take.depth())
             .with_target(&self.target)
             .with_background(take.background)
             .with_output(output)
@@ -83,7 +93,7 @@ impl Compositor {
         let renderer = Renderer::new(&gpu.device)?;
         let (world, view) = (World::new(&renderer), View::new(&renderer));
         let casters = Casters::new(&gpu.device);
-        Ok(Self { gpu, world, view, renderer, last_air: LastAir::default(), casters, sunlight: None })
+        Ok(Self { gpu, world, view, renderer, last_air: LastAir::default(), casters, sunlight: None, last_depth: None })
     }
 
     /// Draws the shadows that the models and props of `scenery` cast into the fog of the composites that follow.
@@ -93,6 +103,13 @@ impl Compositor {
         let mut encoder = self.gpu.encoder();
         self.casters.draw(&mut encoder, &shot.frame())?;
         self.gpu.run(encoder)
+    }
+
+    /// Gives `post` the plate's own depth, whichever layers the last composite was of.
+    pub fn keep_depth(&mut self, take: &Take, plate: &Plate) -> Result<()> {
+        let depth = self.gpu.upload(plate.size, R32Float, &take.in_units(&plate.depth.values))?;
+        self.last_depth = Some((depth, take.depth()));
+        Ok(())
     }
 
     /// The atmosphere over another renderer's picture, with each pixel at its own depth.
@@ -128,7 +145,7 @@ impl Compositor {
         }
         let surfaces = self.upload(take, &plate.depth.values, None)?;
         let water = self.gpu.upload(shot.size, R32Float, &vec![f32::MAX; depth_m.len()])?;
-        let encoder = self.start(&without_drift(environment), shot.time_s)?;
+        let encoder = self.start(take, &without_drift(environment))?;
         self.gpu.run(encoder)?;
         self.draw(take, &surfaces.composite(take, Output::Transmittance).with_water_depth(&water))?;
         let met = depth_m.iter_mut().zip(self.gpu.download::<f32>(&water)?).filter(|(_, water)| *water < f32::MAX);
@@ -147,22 +164,24 @@ impl Compositor {
         })
     }
 
-    /// Forgets all but the light in air and fog, and leaves the world with `environment`.
-    fn start(&mut self, environment: &Environment, time_s: f64) -> Result<wgpu::CommandEncoder> {
-        if self.last_air.changes_to(environment) {
+    /// Leaves the world with `environment`. Unless the take follows on, it forgets all but the light in air and fog.
+    fn start(&mut self, take: &Take, environment: &Environment) -> Result<wgpu::CommandEncoder> {
+        if self.last_air.changes_to(environment) && !take.follows {
             self.world.reset();
         }
-        self.view.reset();
+        if !take.follows {
+            self.view.reset();
+        }
         let mut encoder = self.gpu.encoder();
-        self.renderer.update(&mut encoder, &mut self.world, environment, time_s)?;
+        self.renderer.update(&mut encoder, &mut self.world, environment, take.shot.time_s)?;
         Ok(encoder)
     }
 
-    /// Draws from a cold start until the clouds have settled. One of a still's frames is left over.
+    /// Draws until the clouds have settled. One of a still's frames is left over.
     fn settle(&mut self, take: &Take, composite: &Composite) -> Result<()> {
-        let encoder = self.start(&without_drift(&take.shot.scene.environment), take.shot.time_s)?;
+        let encoder = self.start(take, &without_drift(&take.shot.scene.environment))?;
         self.gpu.run(encoder)?;
-        for _ in 1..still::MAX_FRAMES {
+        for _ in 0..if take.follows { still::FOLLOWING_FRAMES } else { still::MAX_FRAMES - 1 } {
             self.draw(take, composite)?;
             if self.view.is_settled() {
                 break;
@@ -186,7 +205,7 @@ impl Compositor {
         let mut clear_sky = without_drift(&shot.scene.environment);
         clear_sky.volumes.clear();
         clear_sky.exclusions.clear();
-        let mut encoder = self.start(&clear_sky, shot.time_s)?;
+        let mut encoder = self.start(take, &clear_sky)?;
         let prepare = Prepare::new(&shot.camera, shot.size.0).with_probe(false);
         self.renderer.prepare(&mut encoder, &self.world, &mut self.view, &prepare)?;
         self.gpu.run(encoder)?;
@@ -212,16 +231,19 @@ impl Compositor {
         self.renderer.render(&mut encoder, &mut self.world, &mut self.view, &frame)?;
         self.gpu.run(encoder)
     }
+}
 
-    /// The sRGB codes of the last composite's `picture` after exposure and tone mapping, with straight alpha.
-    pub fn tone_map(&mut self, shot: &Shot, picture: &Picture, settings: PostSettings) -> Result<Vec<[u8; 4]>> {
-        let source = self.gpu.upload(shot.size, Rgba32Float, &shot.pre_exposed(picture))?;
-        let target = self.gpu.texture(shot.size, Rgba8Unorm)?;
+impl Darkroom for Compositor {
+    fn gpu(&self) -> &Gpu {
+        &self.gpu
+    }
+
+    fn post(&mut self, post: Post) -> Result<()> {
+        let mut post: Post = post;
+        post.depth = self.last_depth.as_ref().map(|(depth, kind)| (depth.into(), *kind));
         let mut encoder = self.gpu.encoder();
-        let post = Post::new(&source, &target).with_settings(settings).with_coverage(picture.has_alpha);
         self.renderer.post(&mut encoder, &mut self.view, &post)?;
-        self.gpu.run(encoder)?;
-        self.gpu.download(&target)
+        self.gpu.run(encoder)
     }
 }
 

@@ -1,7 +1,7 @@
 //! A temporary folder to run the command in.
 
 use exr::prelude::*;
-use serde_json::Value;
+use serde_json::{Value, json};
 use std::{
     fs,
     path::PathBuf,
@@ -60,6 +60,45 @@ impl Folder {
         let output = self.command(arguments).output().unwrap();
         assert!(matches!(output.status.code(), Some(1 | 2)), "`{arguments}` ended with {}", output.status);
         String::from_utf8(output.stderr).unwrap()
+    }
+
+    /// The standard output of another program, which finds the command in `$AIRLIGHT`.
+    #[track_caller]
+    pub fn program(&self, name: &str, arguments: &[&str]) -> Vec<u8> {
+        let mut command = Command::new(name);
+        command.args(arguments).env("AIRLIGHT", env!("CARGO_BIN_EXE_airlight")).current_dir(self.0.path());
+        // Blender trusts this over the real folder.
+        let output = command
+            .env("PWD", self.0.path())
+            .output()
+            .unwrap_or_else(|error| panic!("`cargo xtask test` installs {name}: {error}"));
+        assert!(
+            output.status.success(),
+            "{name} failed: {}",
+            String::from_utf8_lossy(&[&output.stdout[..], &output.stderr].concat())
+        );
+        output.stdout
+    }
+
+    /// A glTF model that is one matt triangle with two sides.
+    pub fn write_triangle(&self, name: &str, corners: [[f32; 3]; 3]) {
+        let bound = |pick: fn(f32, f32) -> f32| {
+            [0, 1, 2].map(|axis| pick(pick(corners[0][axis], corners[1][axis]), corners[2][axis]))
+        };
+        let model = json!({
+            "asset": { "version": "2.0" },
+            "scenes": [{ "nodes": [0] }],
+            "nodes": [{ "mesh": 0 }],
+            "meshes": [{ "primitives": [{ "attributes": { "POSITION": 0 }, "material": 0 }] }],
+            "materials": [{ "doubleSided": true, "pbrMetallicRoughness": { "metallicFactor": 0 } }],
+            "accessors": [{
+                "bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3", "min": bound(f32::min), "max": bound(f32::max)
+            }],
+            "bufferViews": [{ "buffer": 0, "byteLength": 36 }],
+            "buffers": [{ "byteLength": 36, "uri": "corners.bin" }],
+        });
+        self.write(name, model.to_string());
+        self.write("corners.bin", bytemuck::bytes_of(&corners));
     }
 
     /// An EXR in which each channel has one value.

@@ -1,13 +1,16 @@
 //! Runs the command as a user would, on files that are made here.
 
 mod apply;
+mod blender;
 mod clouds;
+mod delivery;
 mod edges;
 mod folder;
 mod mistakes;
 mod queries;
 mod render;
 mod shadows;
+mod shots;
 mod water;
 
 #[track_caller]

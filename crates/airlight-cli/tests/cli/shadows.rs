@@ -10,12 +10,6 @@ use airlight_io::write_npy;
 const LEFT: usize = MIDDLE - 4;
 const RIGHT: usize = MIDDLE + 4;
 
-/// A level triangle that covers all that is near and to the west of its origin.
-const ROOF: &str = r#"{"asset":{"version":"2.0"},"scenes":[{"nodes":[0]}],"nodes":[{"mesh":0}],
-"meshes":[{"primitives":[{"attributes":{"POSITION":0},"material":0}]}],"materials":[{"doubleSided":true}],
-"accessors":[{"bufferView":0,"componentType":5126,"count":3,"type":"VEC3","min":[-90,0,-90],"max":[0,0,90]}],
-"bufferViews":[{"buffer":0,"byteLength":36}],"buffers":[{"byteLength":36,"uri":"roof.bin"}]}"#;
-
 #[test]
 fn a_model_off_screen_shadows_the_fog_and_not_the_plate() {
     let folder = Folder::with_scene(
@@ -23,8 +17,8 @@ fn a_model_off_screen_shadows_the_fog_and_not_the_plate() {
          fog = { extinction = 0.02, falloff = 0.1, g = 0 }\nstage = { shadow_resolution = 256, shadow_distance = 60 }\n\
          [[model]]\npath = 'roof.gltf'\nposition.keys = [[0, [0, 30, 0]], [1, [-200, 30, 0]]]",
     );
-    folder.write("roof.gltf", ROOF);
-    folder.write("roof.bin", bytemuck::bytes_of(&[0.0_f32, 0.0, 90.0, 0.0, 0.0, -90.0, -90.0, 0.0, 0.0]));
+    // It covers all that is near and to the west of its origin.
+    folder.write_triangle("roof.gltf", [[0.0, 0.0, 90.0], [0.0, 0.0, -90.0], [-90.0, 0.0, 0.0]]);
     for frame in 0..2 {
         folder.write_exr(&format!("plate.{frame}.exr"), &[("R", 0.0), ("G", 1.0), ("B", 0.0), ("Z", 20.0)]);
     }

@@ -55,7 +55,7 @@ fn bench_times_the_water() {
 
 #[test]
 fn a_bed_with_no_heights_is_the_terrain() {
-    let sea = "sky.enabled = false\ncamera = { position = [0, 60, 0], pitch = -90 }\nspace.shape = 'flat'\n\
+    let sea = "sky.enabled = false\ncamera = { position = [0, 60, 0], pitch = -90, fov = 1 }\nspace.shape = 'flat'\n\
         [[water]]\nlevel = 11\nwind_speed = 0\nswell.height = 3\nbed.size = [800, 400]";
     let folder = Folder::with_scene(sea);
     folder.write_level_png("ground.png", 10);

@@ -104,7 +104,7 @@ impl ExrFile {
             rec709_from_file.map_or(color, |matrix| matrix * color).extend(alpha[at]).to_array()
         });
         let (has_alpha, layer) = (layer.alpha.is_some(), Some(layer.name.clone()));
-        Ok(Picture { size: self.size(), pixels: pixels.collect(), has_alpha, layer })
+        Ok(Picture { has_alpha, layer, ..Picture::new(self.size(), pixels.collect()) })
     }
 
     pub fn depth(&self, channel: &Channel) -> DepthMap {
@@ -127,7 +127,8 @@ impl ExrFile {
     /// Puts `picture` in the bare channels of the first part, which covers the display window.
     pub fn write_with(mut self, picture: &Picture) -> Result<Vec<u8>, WriteError> {
         let display = self.0.attributes.display_window;
-        if display.size.area() != picture.pixels.len() || picture.pixels.is_empty() {
+        let mut layers = picture.passes.iter().map(|pass| &pass.pixels).chain([&picture.pixels]);
+        if layers.any(|pixels| pixels.len() != display.size.area()) || picture.pixels.is_empty() {
             return Err(WriteError("the pixels do not fill the picture".into()));
         }
         let (mut attributes, mut channels) = self.take_main_part(picture);
@@ -136,12 +137,22 @@ impl ExrFile {
 
         let to_rec709 = rec709_from_file(self.0.attributes.chromaticities).map_err(|e| WriteError(e.to_string()))?;
         let file_from_rec709 = to_rec709.map(|matrix| matrix.inverse());
-        for (index, name) in ["R", "G", "B", "A"].into_iter().enumerate().take(picture.channels()) {
-            let samples = picture.pixels.iter().map(|pixel| match file_from_rec709 {
-                Some(matrix) if index < 3 => matrix.row(index).dot(Vec3::from_slice(pixel)),
+        let plane = |pixels: &[[f32; 4]], index: usize, is_light: bool| {
+            let samples = pixels.iter().map(|pixel| match file_from_rec709 {
+                Some(matrix) if is_light && index < 3 => matrix.row(index).dot(Vec3::from_slice(pixel)),
                 _ => pixel[index],
             });
-            channels.push(AnyChannel::new(name, FlatSamples::F32(samples.collect())));
+            FlatSamples::F32(samples.collect())
+        };
+        for (index, name) in ["R", "G", "B", "A"].into_iter().enumerate().take(picture.channels()) {
+            channels.push(AnyChannel::new(name, plane(&picture.pixels, index, true)));
+        }
+        for pass in &picture.passes {
+            for (index, name) in pass.channels.iter().enumerate().take(4) {
+                let name = Text::new_or_none(name).ok_or_else(|| WriteError(format!("{name} is not in Latin-1")))?;
+                channels.retain(|channel| channel.name != name);
+                channels.push(AnyChannel::new(name, plane(&pass.pixels, index, pass.is_light)));
+            }
         }
 
         let main = Layer::new(display.size, attributes, Encoding::SMALL_LOSSLESS, AnyChannels::sort(channels.into()));

@@ -6,7 +6,7 @@ mod picture;
 mod primaries;
 pub(crate) mod srgb;
 
-pub use picture::{Picture, WriteError};
+pub use picture::{Picture, PicturePass, WriteError};
 
 use crate::{Format, ReadError, png_samples::PngSamples};
 use airlight::{Cookie, Grid};

@@ -15,6 +15,38 @@ pub struct Picture {
     pub has_alpha: bool,
     /// The EXR layer it came from, which is `RGB` for bare channels.
     pub layer: Option<String>,
+    /// More layers, which only an EXR keeps.
+    pub passes: Vec<PicturePass>,
+}
+
+/// A layer of an EXR beside the picture, of the same size.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct PicturePass {
+    /// Up to four whole names, such as `depth.Z`. They replace channels of those names.
+    pub channels: Vec<String>,
+    /// Row by row from the top.
+    pub pixels: Vec<[f32; 4]>,
+    /// Whether it is Rec. 709 radiance, which must follow the file's primaries.
+    pub is_light: bool,
+}
+
+impl PicturePass {
+    /// Data whose channels are `layer.` and each letter of `letters`.
+    pub fn new(layer: &str, letters: &str, pixels: Vec<[f32; 4]>) -> Self {
+        Self { channels: letters.chars().map(|letter| format!("{layer}.{letter}")).collect(), pixels, is_light: false }
+    }
+}
+
+/// Rec. 2020 primaries, ST 2084, RGB and the full range, as ITU-T H.273 numbers them.
+const PQ_CODE_POINTS: [u8; 4] = [9, 16, 0, 1];
+
+/// What a PNG says of its codes.
+#[derive(PartialEq)]
+enum Meaning {
+    Data,
+    Srgb,
+    Pq,
 }
 
 /// An encoder refused a picture.
@@ -25,7 +57,7 @@ pub struct WriteError(pub(crate) String);
 impl Picture {
     /// A picture of the given pixels, without alpha.
     pub fn new(size: [usize; 2], pixels: Vec<[f32; 4]>) -> Self {
-        Self { size, pixels, has_alpha: false, layer: None }
+        Self { size, pixels, has_alpha: false, layer: None, passes: Vec::new() }
     }
 
     pub(super) fn from_png(png: &PngSamples) -> Self {
@@ -67,23 +99,31 @@ impl Picture {
 
     /// A 16-bit PNG in plain sRGB, with no tone mapping.
     pub fn to_png_16(&self) -> Result<Vec<u8>, WriteError> {
-        let codes = self.srgb_pixels().flat_map(|pixel| pixel.into_iter().take(self.channels()));
-        let data: Vec<u8> = codes.flat_map(|value| ((value * 65535.0).round() as u16).to_be_bytes()).collect();
-        self.encode_png(png::BitDepth::Sixteen, true, &data)
+        self.encode_png(png::BitDepth::Sixteen, Meaning::Srgb, &self.interleaved_16(self.srgb_pixels()))
+    }
+
+    /// A 16-bit HDR PNG of this picture, from Rec. 2020 PQ codes from 0 to 1 with straight alpha.
+    pub fn to_pq_png(&self, codes: &[[f32; 4]]) -> Result<Vec<u8>, WriteError> {
+        self.encode_png(png::BitDepth::Sixteen, Meaning::Pq, &self.interleaved_16(codes.iter().copied()))
     }
 
     /// An 8-bit PNG of this picture, from sRGB codes with straight alpha that a tone mapper has made of it.
     pub fn to_png_with_codes(&self, codes: &[[u8; 4]]) -> Result<Vec<u8>, WriteError> {
-        self.encode_png(png::BitDepth::Eight, true, &self.interleaved(codes))
+        self.encode_png(png::BitDepth::Eight, Meaning::Srgb, &self.interleaved(codes))
     }
 
     /// An 8-bit PNG of codes that are data, and so is not marked as sRGB.
     pub fn to_data_png(&self, codes: &[[u8; 4]]) -> Result<Vec<u8>, WriteError> {
-        self.encode_png(png::BitDepth::Eight, false, &self.interleaved(codes))
+        self.encode_png(png::BitDepth::Eight, Meaning::Data, &self.interleaved(codes))
     }
 
     fn interleaved(&self, codes: &[[u8; 4]]) -> Vec<u8> {
         codes.iter().flat_map(|pixel| &pixel[..self.channels()]).copied().collect()
+    }
+
+    fn interleaved_16(&self, codes: impl Iterator<Item = [f32; 4]>) -> Vec<u8> {
+        let codes = codes.flat_map(|pixel| pixel.into_iter().take(self.channels()));
+        codes.flat_map(|value| ((value * 65535.0).round() as u16).to_be_bytes()).collect()
     }
 
     pub(super) fn channels(&self) -> usize {
@@ -94,15 +134,18 @@ impl Picture {
         self.straight_pixels().map(|[r, g, b, alpha]| [srgb::encode(r), srgb::encode(g), srgb::encode(b), alpha])
     }
 
-    fn encode_png(&self, depth: png::BitDepth, is_srgb: bool, data: &[u8]) -> Result<Vec<u8>, WriteError> {
+    fn encode_png(&self, depth: png::BitDepth, meaning: Meaning, data: &[u8]) -> Result<Vec<u8>, WriteError> {
         let mut bytes = Vec::new();
         let mut encoder = png::Encoder::new(&mut bytes, self.size[0] as u32, self.size[1] as u32);
         encoder.set_color(if self.has_alpha { png::ColorType::Rgba } else { png::ColorType::Rgb });
         encoder.set_depth(depth);
-        if is_srgb {
+        if meaning == Meaning::Srgb {
             encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);
         }
         let written = encoder.write_header().and_then(|mut writer| {
+            if meaning == Meaning::Pq {
+                writer.write_chunk(png::chunk::cICP, &PQ_CODE_POINTS)?;
+            }
             writer.write_image_data(data)?;
             writer.finish()
         });

@@ -3,7 +3,7 @@
 mod record;
 
 use airlight::wgpu30::{Post, Renderer, View, World};
-use airlight::{Environment, PostSettings};
+use airlight::{Depth, Environment};
 
 use crate::cull::Culler;
 use crate::gpu::kernels::Kernels;
@@ -32,6 +32,7 @@ pub struct Stage {
     kernels: Kernels,
     targets: Option<Targets>,
     result: Option<wgpu::Texture>,
+    motion: Option<wgpu::Texture>,
     statistics: Statistics,
     timer: Option<Timer>,
     is_cut: bool,
@@ -56,6 +57,7 @@ impl Stage {
             kernels: Kernels::default(),
             targets: None,
             result: None,
+            motion: None,
             statistics: Statistics::default(),
             timer: None,
             is_cut: false,
@@ -128,15 +130,24 @@ impl Stage {
         self.statistics
     }
 
-    /// Exposes and tone-maps `source` into `target`. The source is a frame's result, or an average of several.
-    pub fn post(
-        &mut self,
-        encoder: &mut wgpu::CommandEncoder,
-        source: &wgpu::Texture,
-        target: &wgpu::Texture,
-        settings: &PostSettings,
-    ) -> Result<(), Error> {
-        Ok(self.renderer.post(encoder, &mut self.view, &Post::new(source, target).with_settings(settings.clone()))?)
+    /// The last frame's opaque [`Depth::Linear`], in the host's units.
+    pub fn depth(&self) -> Option<&wgpu::Texture> {
+        self.targets.as_ref().map(|targets| &targets.depth)
+    }
+
+    /// The last frame's motion vectors, as [`Post::motion`] takes them. Only temporal anti-aliasing and
+    /// [`Output::Motion`](crate::Output::Motion) make them.
+    pub fn motion(&self) -> Option<&wgpu::Texture> {
+        self.motion.as_ref()
+    }
+
+    /// Runs the library's `post` on a frame's result, or on an average of several. Where `post` has no depth or no motion,
+    /// it gets the last frame's.
+    pub fn post(&mut self, encoder: &mut wgpu::CommandEncoder, post: Post) -> Result<(), Error> {
+        let mut post: Post = post;
+        post.depth = post.depth.or(self.targets.as_ref().map(|targets| ((&targets.depth).into(), Depth::Linear)));
+        post.motion = post.motion.or(self.motion.as_ref().map(Into::into));
+        Ok(self.renderer.post(encoder, &mut self.view, &post)?)
     }
 
     /// Forgets all earlier frames, so that the next is a cold start. The scenery stays.
@@ -148,13 +159,18 @@ impl Stage {
     /// Makes the next frame a cold start, provided that its sky and fog are those of the last: their light is kept,
     /// as are noise and grids.
     pub fn cut(&mut self) {
-        self.is_cut = true;
+        self.forget_drift();
         self.view.reset();
         self.land.iter_mut().for_each(Land::reset);
         self.models.cut();
         self.shadows.reset();
         self.temporal.forget();
         self.forget_surfaces();
+    }
+
+    /// Makes the next frame place its clouds as a cold start would, but keeps all history.
+    pub fn forget_drift(&mut self) {
+        self.is_cut = true;
     }
 
     fn forget_surfaces(&mut self) {

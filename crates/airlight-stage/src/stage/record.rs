@@ -71,6 +71,7 @@ impl Stage {
         let matter = opaque.as_ref().map(|opaque| &opaque.matter[1]);
         let needs_motion = frame.is_temporal() || frame.output == Output::Motion;
         let motion = needs_motion.then(|| self.temporal.find_motion(recorder, &sight, &steady, matter, targets));
+        self.motion.clone_from(&motion);
         let output = match (frame.output, &motion) {
             (Output::Color, _) => airlight::Output::Color,
             (Output::Transmittance, _) => airlight::Output::Transmittance,

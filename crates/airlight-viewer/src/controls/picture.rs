@@ -3,7 +3,11 @@
 use super::*;
 
 pub const TABLES: &[Table] = &[
-    table("post", "Exposure and tone", POST),
+    table("post", "Exposure and tone", POST).with(&[
+        table("motion_blur", "Motion blur", MOTION_BLUR).optional("{}"),
+        table("bloom", "Bloom", BLOOM).optional("{}"),
+        table("flare", "Sun flare", FLARE).optional("{}"),
+    ]),
     table("camera", "Camera", CAMERA),
     table("quality", "Quality", QUALITY),
     table("stage", "Surfaces", STAGE).with(&[table("culling", "Culling", CULLING)]),
@@ -17,11 +21,34 @@ const POST: &[Control] = &[
     number("ev100", "EV", Span::new(-20.0, 40.0).slider(-6.0, 18.0), "A fixed exposure: 15 suits sunshine.")
         .starting("14.0"),
     number("adaptation_time", "s", Span::new(0.0, 100.0).slider(0.0, 5.0), "For automatic exposure to follow."),
-    words("tone_map", &["agx", "none"], "None clips at white."),
+    words("tone_map", &["agx", "none", "aces", "neutral", "reinhard"], "None clips at white."),
     number("contrast", "×", Span::new(0.25, 4.0).log(0.25, 4.0), "About middle grey."),
     number("saturation", "×", Span::new(0.0, 4.0).slider(0.0, 2.0), "After tone mapping."),
     number("night_vision", "", FRACTION, "How far colours give way to bluish rod vision in the dark."),
     flag("dither", "Hides banding."),
+    number("peak_brightness", "cd/m²", Span::new(80.0, 1e4).log(80.0, 1e4), "The brightest that an HDR display gets."),
+    number("paper_white", "cd/m²", Span::new(10.0, 1e3).slider(80.0, 500.0), "How bright white is on an HDR display."),
+];
+
+const MOTION_BLUR: &[Control] = &[
+    number(
+        "shutter_angle",
+        "°",
+        Span::new(0.0, 720.0).slider(0.0, 360.0),
+        "At 360 a streak spans a whole frame's motion.",
+    ),
+    number("longest", "", FRACTION, "The longest streak, as a share of the picture's height."),
+    number("sharp_within", "m", Span::new(0.0, 1e6).slider(0.0, 5.0), "What is nearer than this stays sharp."),
+];
+
+const BLOOM: &[Control] = &[
+    number("strength", "", FRACTION.slider(0.0, 0.3), "The share of all light that is spread."),
+    number("spread", "", FRACTION, "From a tight halo to a wide veil."),
+];
+
+const FLARE: &[Control] = &[
+    number("rays", "×", Span::new(0.0, 100.0).slider(0.0, 5.0), "The rays and the glare about the sun."),
+    number("ghosts", "×", Span::new(0.0, 100.0).slider(0.0, 5.0), "The images of the aperture across the picture."),
 ];
 
 const CAMERA: &[Control] = &[

@@ -99,7 +99,13 @@ fn replaying_the_snapshots_gives_the_same_frames() {
             let moment = snapshot.at(snapshot.ticked_at + TICK / 3);
             canvas.draw(
                 &moment,
-                &View { camera: moment.scene.camera.clone(), size: [24, 16], output: Shown::Color, quality: None },
+                &View {
+                    camera: moment.scene.camera.clone(),
+                    size: [24, 16],
+                    output: Shown::Color,
+                    quality: None,
+                    headroom: None,
+                },
             );
             assert_eq!(canvas.problem, None);
             canvas.codes().unwrap()

@@ -7,7 +7,7 @@ use crate::{
     session::FileKind,
     simulation::{Moment, Order},
 };
-use eframe::egui::{Context, ViewportCommand};
+use egui::{Context, ViewportCommand};
 use std::path::{Path, PathBuf};
 
 #[derive(Clone, PartialEq)]

@@ -2,7 +2,7 @@
 
 use super::{Action, theme};
 use crate::session::FileKind;
-use eframe::egui::{self, Align, Button, Id, Key, Layout, Modal, RichText, ScrollArea, TextEdit, Ui};
+use egui::{Align, Button, Id, Key, Layout, Modal, RichText, ScrollArea, TextEdit, Ui};
 use std::path::{MAIN_SEPARATOR, Path, is_separator};
 
 const MAX_LISTED: usize = 500;

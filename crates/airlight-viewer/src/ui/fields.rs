@@ -9,7 +9,7 @@ use crate::{
     host::Preset,
     key,
 };
-use eframe::egui::{self, ComboBox, DragValue, Sense, Slider, SliderClamping, TextEdit, Ui, vec2};
+use egui::{ComboBox, DragValue, Sense, Slider, SliderClamping, TextEdit, Ui, vec2};
 use toml::Value;
 
 const NUMBER_WIDTH: f32 = 76.0;

@@ -12,7 +12,7 @@ use crate::{
     host::Preset,
     key,
 };
-use eframe::egui::{Align, Button, Label, Layout, RichText, Sense, Ui, collapsing_header::CollapsingState, vec2};
+use egui::{Align, Button, Label, Layout, RichText, Sense, Ui, collapsing_header::CollapsingState, vec2};
 use toml::Value;
 
 const LABEL_WIDTH: f32 = 118.0;

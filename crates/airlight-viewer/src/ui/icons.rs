@@ -1,7 +1,7 @@
 //! The few icons, drawn from lines so that they need no font.
 
 use super::theme;
-use eframe::egui::{Button, Painter, Pos2, Rect, Response, Sense, Shape, Stroke, Ui, Vec2, emath::Rot2, vec2};
+use egui::{Button, Painter, Pos2, Rect, Response, Sense, Shape, Stroke, Ui, Vec2, emath::Rot2, vec2};
 use std::f32::consts::{FRAC_PI_2, TAU};
 
 /// It points right when closed and down when open.

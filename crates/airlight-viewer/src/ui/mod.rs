@@ -14,13 +14,10 @@ mod timeline;
 pub mod toolbar;
 mod viewport;
 
-use crate::{Options, canvas::Canvas, session::Session, simulation::Moment};
+use crate::{Options, canvas::Canvas, session::Session, simulation::Moment, window::Screen};
 use actions::Action;
 use dialogs::Dialog;
-use eframe::{
-    egui::{self, CentralPanel, Context, Event, Panel, ViewportCommand},
-    egui_wgpu::RenderState,
-};
+use egui::{CentralPanel, Context, Event, Panel, ViewportCommand};
 use overlays::Notice;
 use settings::Settings;
 use std::{
@@ -61,7 +58,7 @@ pub struct App {
 impl App {
     pub fn new(
         context: &Context,
-        gpu: RenderState,
+        screen: &Screen,
         session: Session,
         options: &Options,
     ) -> Result<Self, airlight_stage::Error> {
@@ -70,14 +67,14 @@ impl App {
         context.options_mut(|options| options.input_options.max_click_duration = f64::INFINITY);
         let gpu_failure = Arc::new(OnceLock::new());
         let slot = gpu_failure.clone();
-        gpu.device.on_uncaptured_error(Arc::new(move |error| _ = slot.set(format!("the GPU failed: {error}"))));
+        screen.device.on_uncaptured_error(Arc::new(move |error| _ = slot.set(format!("the GPU failed: {error}"))));
 
-        let adapter = gpu.adapter.get_info();
+        let adapter = screen.adapter.get_info();
         let is_software = adapter.device_type == wgpu::DeviceType::Cpu;
         let slow = || Notice::new("There is no GPU, so the picture starts paused and at half resolution".into(), false);
         Ok(Self {
-            canvas: Canvas::new(&gpu.device, &gpu.queue)?,
-            viewport: Viewport::new(gpu, options.quality, if is_software { 2 } else { 1 }),
+            canvas: Canvas::new(&screen.device, &screen.queue)?,
+            viewport: Viewport::new(options.quality, if is_software { 2 } else { 1 }),
             settings: Settings::default(),
             timeline: Timeline::default(),
             dialog: None,
@@ -188,11 +185,9 @@ impl App {
             context.send_viewport_cmd(ViewportCommand::Title(title));
         }
     }
-}
 
-impl eframe::App for App {
     /// Gives a press, a drag and a release a frame each. Within one slow frame, widgets would miss all three.
-    fn raw_input_hook(&mut self, _: &Context, input: &mut egui::RawInput) {
+    pub fn pace(&mut self, input: &mut egui::RawInput) {
         input.events.splice(..0, self.held_events.drain(..));
         let end = input.events.iter().enumerate().find_map(|(index, event)| match event {
             Event::PointerButton { pressed: true, .. } => Some(index + 1),
@@ -202,7 +197,7 @@ impl eframe::App for App {
         self.held_events = input.events.split_off(end.unwrap_or(input.events.len()));
     }
 
-    fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
+    pub fn ui(&mut self, ui: &mut egui::Ui, screen: &mut Screen) {
         let context = &ui.ctx().clone();
         self.take_input(context);
         let snapshot = self.session.simulation.snapshot();
@@ -211,7 +206,7 @@ impl eframe::App for App {
             self.panels(ui);
         }
         let picture = CentralPanel::no_frame().show(ui, |ui| {
-            self.viewport.show(ui, &mut self.canvas, &moment, self.wants_screenshot);
+            self.viewport.show(ui, screen, &mut self.canvas, &moment, self.wants_screenshot);
         });
         if self.wants_screenshot {
             self.take_screenshot();

@@ -2,7 +2,7 @@
 
 use super::{Action, App, fields::short, theme, toolbar::OUTPUTS};
 use crate::rig::Mode;
-use eframe::egui::{self, Align, Align2, Area, Id, Label, Layout, Rect, RichText, ScrollArea, Ui, vec2};
+use egui::{Align, Align2, Area, Id, Label, Layout, Rect, RichText, ScrollArea, Ui, vec2};
 use std::time::{Duration, Instant};
 
 const MARGIN: f32 = 10.0;

@@ -1,7 +1,7 @@
 //! Shows a long list a page at a time, so that a frame costs the same with thousands of entries.
 
 use super::theme;
-use eframe::egui::{Button, DragValue, RichText, Ui};
+use egui::{Button, DragValue, RichText, Ui};
 use std::{collections::BTreeMap, ops::Range};
 
 const LENGTH: usize = 16;

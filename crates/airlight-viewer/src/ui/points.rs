@@ -1,7 +1,7 @@
 //! Lists of points, and where a new point goes.
 
 use super::theme::{self, ROW_HEIGHT};
-use eframe::egui::{Align, Button, Layout, RichText, Ui, vec2};
+use egui::{Align, Button, Layout, RichText, Ui, vec2};
 use toml::Value;
 
 const BUTTON_WIDTH: f32 = 14.0;

@@ -4,7 +4,7 @@ use super::{Action, form::Sheet, pages::Pages, theme};
 use crate::{Preset, controls, session::Session};
 use airlight::Fog;
 use airlight_io::Scene;
-use eframe::egui::{Button, Id, Key, RichText, ScrollArea, TextEdit, Ui, vec2};
+use egui::{Button, Id, Key, RichText, ScrollArea, TextEdit, Ui, vec2};
 use std::sync::Arc;
 use toml::Value;
 
@@ -140,7 +140,7 @@ fn keep_page<T>(list: &mut Vec<T>, name: &'static str, pages: &Pages) -> (&'stat
 mod tests {
     use super::*;
     use crate::{document::Document, session::tests::host};
-    use eframe::egui::{Context, RawInput, Rect};
+    use egui::{Context, RawInput, Rect};
 
     /// Beyond sliders, keyframed in every way, and of the wrong kinds.
     const ODD: [&str; 2] = [

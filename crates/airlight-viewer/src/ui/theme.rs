@@ -1,6 +1,6 @@
 //! Colours and spacing. The greys are dark and nearly neutral, so that they do not sway the eye's judgement of a sky.
 
-use eframe::egui::{self, Color32, CornerRadius, FontId, Frame, Margin, Stroke, TextStyle, style::HandleShape, vec2};
+use egui::{Color32, CornerRadius, FontId, Frame, Margin, Stroke, TextStyle, style::HandleShape, vec2};
 
 pub const PANEL: Color32 = Color32::from_rgb(30, 32, 36);
 pub const BAR: Color32 = Color32::from_rgb(23, 24, 28);

@@ -2,7 +2,7 @@
 
 use super::{Action, icons, theme};
 use crate::{daylight::Daylight, session::Session, simulation::Order};
-use eframe::egui::{self, Color32, DragValue, Mesh, Sense, Stroke, Ui, pos2, vec2};
+use egui::{Color32, DragValue, Mesh, Sense, Stroke, Ui, pos2, vec2};
 
 const NIGHT: Color32 = Color32::from_rgb(30, 38, 72);
 const GLOW: Color32 = Color32::from_rgb(226, 140, 84);

@@ -4,7 +4,7 @@ use super::{Action, App};
 use crate::rig::Mode;
 use airlight::QualityLevel;
 use airlight_stage::Output;
-use eframe::egui::{self, Align, Button, Key, KeyboardShortcut, Layout, MenuBar, Modifiers, Ui};
+use egui::{Align, Button, Key, KeyboardShortcut, Layout, MenuBar, Modifiers, Ui};
 
 /// Each has the key of its number.
 pub const OUTPUTS: [(Output, &str, Key); 9] = [

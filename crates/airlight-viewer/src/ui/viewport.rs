@@ -4,13 +4,11 @@ use crate::{
     canvas::{Canvas, View},
     rig::{Gesture, Mode, Pose},
     simulation::Moment,
+    window::Screen,
 };
 use airlight::QualityLevel;
 use airlight_stage::Output;
-use eframe::{
-    egui::{self, Color32, Key, PointerButton, Rect, Sense, TextureId, Ui, Vec2, pos2},
-    egui_wgpu::RenderState,
-};
+use egui::{Key, PointerButton, Sense, Ui, Vec2};
 use glam::{DVec2, DVec3};
 
 /// What Shift multiplies the speed by.
@@ -27,27 +25,15 @@ pub struct Viewport {
     pub divisor: u32,
     /// How far the present drag has gone.
     dragged: Vec2,
-    gpu: RenderState,
-    /// The texture that egui knows by this name.
-    shown: Option<(TextureId, wgpu::Texture)>,
 }
 
 impl Viewport {
-    pub fn new(gpu: RenderState, quality: Option<QualityLevel>, divisor: u32) -> Self {
-        Self {
-            mode: Mode::default(),
-            free: None,
-            output: Output::Color,
-            quality,
-            divisor,
-            dragged: Vec2::ZERO,
-            gpu,
-            shown: None,
-        }
+    pub fn new(quality: Option<QualityLevel>, divisor: u32) -> Self {
+        Self { mode: Mode::default(), free: None, output: Output::Color, quality, divisor, dragged: Vec2::ZERO }
     }
 
-    /// Fills `ui` with the picture. `is_final` draws every pixel, whatever the divisor, until the next change.
-    pub fn show(&mut self, ui: &mut Ui, canvas: &mut Canvas, moment: &Moment, is_final: bool) {
+    /// Fills `ui` with the picture. `is_final` draws it as a screenshot has it: every pixel, and without HDR.
+    pub fn show(&mut self, ui: &mut Ui, screen: &mut Screen, canvas: &mut Canvas, moment: &Moment, is_final: bool) {
         let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::DRAG);
         // In a slow frame, `drag_delta` would also count the way to where the button went down.
         let (total, before) = (response.total_drag_delta(), self.dragged);
@@ -60,12 +46,13 @@ impl Viewport {
         }
 
         let pixels = rect.size() * ui.pixels_per_point();
-        let longest = self.gpu.device.limits().max_texture_dimension_2d;
+        let longest = screen.device.limits().max_texture_dimension_2d;
         let mut view = View {
             camera: self.free.map_or_else(|| moment.scene.camera.clone(), |pose| pose.camera(moment)),
             size: [pixels.x, pixels.y].map(|side| (side.round() as u32).clamp(1, longest)),
             output: self.output,
             quality: self.quality,
+            headroom: screen.headroom().filter(|_| !is_final && self.output.is_light()),
         };
         if !is_final && !canvas.shows(moment, &view) {
             view.size = view.size.map(|side| side.div_ceil(self.divisor));
@@ -74,20 +61,7 @@ impl Viewport {
         if ui.ctx().cumulative_frame_nr() >= 3 {
             canvas.draw(moment, &view);
         }
-        let whole = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
-        ui.painter().image(self.register(&canvas.texture), rect, whole, Color32::WHITE);
-    }
-
-    fn register(&mut self, texture: &wgpu::Texture) -> TextureId {
-        let mut renderer = self.gpu.renderer.write();
-        if let Some((id, _)) = self.shown.take_if(|(_, known)| known != texture) {
-            renderer.free_texture(&id);
-        }
-        let register = || {
-            let view = texture.create_view(&Default::default());
-            (renderer.register_native_texture(&self.gpu.device, &view, wgpu::FilterMode::Linear), texture.clone())
-        };
-        self.shown.get_or_insert_with(register).0
+        screen.show(ui, rect, &canvas.texture);
     }
 }
 

@@ -90,6 +90,7 @@ impl Buffer {
 pub enum Role {
     Color,
     Depth,
+    Motion,
     Target,
     /// Shadow maps of the key light, and of lamps.
     KeyMaps,
@@ -146,6 +147,11 @@ impl Pass {
     pub fn new(name: &'static str, source: &'static Source, entry: &'static str, bindings: &[Binding]) -> Self {
         let (parts, constants) = Default::default();
         Self { name, source, variant: None, parts, authored: None, entry, constants, bindings: bindings.to_vec() }
+    }
+
+    /// Another pass with this one's parts, constants and bindings, and more of the last.
+    pub fn extended(&self, name: &'static str, source: &'static Source, bindings: &[Binding]) -> Self {
+        Self { name, source, bindings: [&self.bindings, bindings].concat(), ..self.clone() }
     }
 
     pub fn with(mut self, constant: &'static str, value: impl Into<u32>) -> Self {

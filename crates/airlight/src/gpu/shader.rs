@@ -64,6 +64,7 @@ impl Role {
         match self {
             Self::Color => "color",
             Self::Depth => "depth",
+            Self::Motion => "motion",
             Self::Target => "target",
             Self::KeyMaps => "shadow_maps",
             Self::LampMaps => "lamp_maps",

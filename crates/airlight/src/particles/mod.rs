@@ -24,7 +24,7 @@ use crate::gpu::{
 use crate::light::host_shadows;
 use crate::media::{self, detailed::noise};
 use crate::transport::{self, CompositeJob, CompositeUniform, detail, eye};
-use crate::{Background, Depth, Environment, Error, HostBindings, Output, export};
+use crate::{Depth, Environment, Error, HostBindings, Output, export};
 use order::Cast;
 
 source!(QUAD = "quad.wgsl", [eye::SIGHT], [Batch::wgsl, Quad::wgsl]);
@@ -227,7 +227,6 @@ impl ParticlesJob {
         let Self { color: target, depth, depth_kind, coverage, output, .. } = *self;
         // A colour that has been resolved goes with a depth of any samples.
         let color = if target.samples > 1 { target } else { HostImage { samples: depth.samples, ..target } };
-        let background = Background::default();
-        CompositeJob { color, depth, target: Some(target), depth_kind, background, coverage, output }
+        CompositeJob { coverage, output, ..CompositeJob::reading(color, depth, depth_kind, target) }
     }
 }

@@ -30,7 +30,7 @@ fn main(@builtin(local_invocation_index) thread: u32) {
     for (var index = 0u; index < EACH; index++) {
         let cell = thread * EACH + index;
         let place = (vec2f(vec2u(cell % 64u, cell / 64u)) + 0.5) / 64.0;
-        let texel = source_sample(vec2u(place * vec2f(post.size)), 0u);
+        let texel = in_nits(source_texel(vec2u(place * vec2f(post.size)), 0u));
         let nits = luminance(texel.rgb);
         // Black is empty space, which says nothing of how bright the subject is. The middle counts a little more.
         let weight = f32(nits > DARKEST_NITS) * (1.0 - dot(place - 0.5, place - 0.5));

@@ -2,13 +2,12 @@
 
 use super::eye::{EQUIRECTANGULAR, Eye};
 use super::grid::GRID;
-use super::{HAZE, detail, local, near, shade};
+use super::{HAZE, detail, local, near, shade, showing};
 use crate::environment::choice;
 use crate::environment::range::within;
 use crate::frame::{FrameUniform, VIEW_FRAME};
 use crate::gpu::{
-    Binding, Blend, Buffer, Command, Encoding, HostImage, Owner, Pass, Recording, Role, Texture, shader, source,
-    uniform,
+    Binding, Blend, Buffer, Command, Encoding, HostImage, Owner, Pass, Recording, Role, shader, source, uniform,
 };
 use crate::{Depth, Error, light, water};
 
@@ -25,7 +24,7 @@ source!(NEAR_CLEAR = "pixel_near.wgsl", [CLEAR, near::LOOKUP]);
 source!(NEAR_CLOUDY = "pixel_near.wgsl", [CLOUDY, near::LOOKUP]);
 source!(LOCAL = "pixel_local.wgsl", [local::LOOKUP]);
 source!(GLOBAL = "pixel_global.wgsl", []);
-source!(GUIDES = "motion.wgsl", [DEPTH, detail::UPSAMPLE, crate::media::local::volumes::VOLUMES, shader::FULL_SCREEN]);
+source!(GUIDES = "motion.wgsl", [showing::SHOWING, shader::FULL_SCREEN]);
 source!(REPLACE = "composite_replace.wgsl", [PIXEL]);
 source!(STORE = "composite_store.wgsl", [REPLACE]);
 source!(DRAW = "composite_draw.wgsl", [REPLACE, shader::FULL_SCREEN]);
@@ -111,7 +110,21 @@ pub fn with_water(mut pass: Pass, frame: &FrameUniform) -> Pass {
 }
 
 impl CompositeJob {
+    /// For other calls that read the host's depth, and so share the composite's checks and uniform.
+    pub fn reading(color: HostImage, depth: HostImage, depth_kind: Depth, target: HostImage) -> Self {
+        let (background, output) = Default::default();
+        Self { color, depth, target: Some(target), depth_kind, background, coverage: false, output }
+    }
+
     /// `uploaded` is what the view's buffer holds.
+    pub fn upload(&self, recording: &mut Recording, uploaded: &mut Option<CompositeUniform>) -> Result<(), Error> {
+        let inputs = self.uniform()?;
+        if uploaded.replace(inputs) != Some(inputs) {
+            recording.upload(INPUTS, &inputs);
+        }
+        Ok(())
+    }
+
     pub fn record(
         &self,
         drawing: local::Drawing,
@@ -122,10 +135,7 @@ impl CompositeJob {
         let local::Drawing { frame, seen, effort, .. } = drawing;
         self.validate(&frame.eye)?;
         let mut recording = Recording::default();
-        let inputs = self.uniform()?;
-        if uploaded.replace(inputs) != Some(inputs) {
-            recording.upload(INPUTS, &inputs);
-        }
+        self.upload(&mut recording, uploaded)?;
         let mut bindings = vec![
             Binding::Uniform(VIEW_FRAME),
             Binding::Uniform(INPUTS),
@@ -184,29 +194,20 @@ impl CompositeJob {
         guide: Guide,
         target: &HostImage,
         frame: &FrameUniform,
-        plan: Option<&detail::Plan>,
+        clouds: Option<&detail::Plan>,
     ) -> Result<Recording, Error> {
         let mut recording = Recording::default();
         let guides = Buffer::of::<CompositeUniform>("guides", Owner::View);
         recording.upload(guides, &CompositeUniform { target_origin: target.origin, ..self.uniform()? });
-        let unused = |name| Texture { name, ..light::probe::PROBE };
-        let clouds = plan.map_or(["cloud_light", "cloud_depth"].map(unused), detail::Plan::result);
-        let uniforms = [VIEW_FRAME, INPUTS, guides].map(Binding::Uniform);
-        let textures = [GRID, clouds[0], clouds[1]].map(Binding::Read);
-        let bindings = [
-            &uniforms[..],
-            &textures,
-            &[Binding::Sampler, Binding::ReadBuffer(crate::local::LOCALS), self.depth.read_as(Role::Depth)],
-        ]
-        .concat();
-        let pass = Pass::new(guide.name(), &GUIDES, guide.name(), &bindings).with("CLOUDY", plan.is_some());
-        recording.commands.push(Command::Draw { draws: vec![(with_water(pass, frame), Blend::Replace)] });
+        let pass = Pass::new(guide.name(), &GUIDES, guide.name(), &[Binding::Uniform(guides)]);
+        let pass = showing::Showing { frame, clouds, depth: self.depth }.bound(pass);
+        recording.commands.push(Command::Draw { draws: vec![(pass, Blend::Replace)] });
         Ok(recording)
     }
 
     pub fn validate(&self, eye: &Eye) -> Result<(), Error> {
         let size = eye.size.as_uvec2().to_array();
-        for (role, image) in [("color", Some(self.color)), ("depth", Some(self.depth)), ("target", self.target)] {
+        for (role, image) in [("depth", Some(self.depth)), ("color", Some(self.color)), ("target", self.target)] {
             let Some(image) = image else { continue };
             if image.size != size {
                 let problem = format!("has a viewport of {:?}, but the view was prepared for {size:?}", image.size);

@@ -69,7 +69,6 @@ impl Eye {
         place: Place,
     ) -> Result<Self, Error> {
         let Environment { space, sky, .. } = environment;
-        let rotation = camera.rotation()?;
         let height_m = place.height_m - medium.floor_m;
         let lowest_m = medium.top_m * LOWEST_SHARE;
         let highest_m = if medium.planet { f64::from(f32::MAX) } else { medium.top_m * 0.99 };
@@ -91,14 +90,24 @@ impl Eye {
             pre_exposure: camera.pre_exposure,
             ..bytemuck::Zeroable::zeroed()
         };
+        eye.turned_by(camera, space.metres_per_unit)
+    }
+
+    /// This eye with the rotation and projection of another camera.
+    pub fn looking(&self, camera: &Camera) -> Result<Self, Error> {
+        self.turned_by(camera, self.metres_per_unit.into())
+    }
+
+    fn turned_by(self, camera: &Camera, metres_per_unit: f64) -> Result<Self, Error> {
+        let rotation = camera.rotation()?;
         let Projection::Matrix(matrix) = &camera.projection else {
             let [across, upward, ray] = [rotation.x_axis, rotation.y_axis, -rotation.z_axis].map(|axis| axis.as_vec3());
-            let pixel_angle = (PI / f64::from(size[1])) as f32;
-            return Ok(Self { projection: EQUIRECTANGULAR, across, upward, ray, forward: ray, pixel_angle, ..eye });
+            let pixel_angle = (PI / f64::from(self.size.y)) as f32;
+            return Ok(Self { projection: EQUIRECTANGULAR, across, upward, ray, forward: ray, pixel_angle, ..self });
         };
-        let offset_scale = DMat4::from_scale(DVec3::splat(space.metres_per_unit.recip()));
+        let offset_scale = DMat4::from_scale(DVec3::splat(metres_per_unit.recip()));
         let clip_from_offset = Mat4::from_cols_array_2d(matrix).as_dmat4() * offset_scale;
-        eye.projected(clip_from_offset, rotation).ok_or_else(|| {
+        self.projected(clip_from_offset, rotation).ok_or_else(|| {
             let expected = "a finite perspective or orthographic matrix, column-major, with no view transform in it";
             Error::invalid("camera.projection", format!("{matrix:?}"), expected)
         })

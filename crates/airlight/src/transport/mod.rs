@@ -10,6 +10,7 @@ pub mod local;
 pub mod near;
 pub mod query;
 pub mod shade;
+pub mod showing;
 
 pub use composite::{
     Background, CLOUDY, CompositeJob, CompositeUniform, DEPTH, Guide, INPUTS, OUTPUT, Output, with_water,

@@ -148,8 +148,8 @@ impl Seas {
         }
     }
 
-    /// `steps` are those of each pixel's march.
-    pub fn seen_from(&self, eye: &Eye, eye_m: DVec3, steps: u32) -> (Waters, Seen) {
+    /// The maps of heights lie about `mapped_m`, and `steps` are those of each pixel's march.
+    pub fn seen_from(&self, eye: &Eye, [eye_m, mapped_m]: [DVec3; 2], steps: u32) -> (Waters, Seen) {
         let Some((_, shore_size)) = self.shore.as_ref().filter(|_| !self.bodies.is_empty()) else {
             return (Waters::zeroed(), Seen::default());
         };
@@ -179,7 +179,8 @@ impl Seas {
         };
         let map = |level: usize| {
             let texel_m = below::FINEST_TEXEL_M * f64::from(below::MAP_GROWTH.pow(level as u32));
-            let from_middle_m = self.bodies[index].chart_m(eye_m).rem_euclid(DVec2::splat(texel_m));
+            let [place_m, mapped_m] = [eye_m, mapped_m].map(|point_m| self.bodies[index].chart_m(point_m));
+            let from_middle_m = mapped_m.rem_euclid(DVec2::splat(texel_m)) + (place_m - mapped_m);
             from_middle_m.extend(texel_m.recip()).extend(0.0).as_vec4().into()
         };
         let waters = Waters {
@@ -213,8 +214,8 @@ impl Seen {
         points.map(to_point_m).reduce(f32::min).unwrap_or(own.height_m.abs())
     }
 
-    /// Uploads what differs from `last`, and makes what hosts' shaders read.
-    pub fn record(&self, recording: &mut Recording, frame: &FrameUniform, last: Option<&Self>) {
+    /// Uploads what differs from `last`, and makes what hosts' shaders read unless that `is_shared`.
+    pub fn record(&self, recording: &mut Recording, frame: &FrameUniform, last: Option<&Self>, is_shared: bool) {
         if self.waters.is_empty() {
             return;
         }
@@ -223,6 +224,6 @@ impl Seen {
         if !self.points.is_empty() && last.is_none_or(|last| last.points != self.points) {
             store::WATER_POINTS.upload(recording, &self.points);
         }
-        below::record(recording, &self.waves, frame.waters.has_caustics != 0);
+        below::record(recording, &self.waves, frame.waters.has_caustics != 0, is_shared);
     }
 }

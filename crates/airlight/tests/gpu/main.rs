@@ -4,6 +4,7 @@
 
 mod accuracy;
 mod billboards;
+mod blur;
 mod cameras;
 mod cloud_hosts;
 mod cloud_motion;
@@ -15,6 +16,7 @@ mod exclusions;
 mod exports;
 mod fog_volumes;
 mod gameplay;
+mod glare;
 mod harness;
 mod lamp_styles;
 mod lamps;
@@ -27,6 +29,8 @@ mod properties;
 mod queries;
 mod robustness;
 mod shafts;
+mod signals;
+mod stereo;
 mod transparents;
 mod views;
 mod volumes;

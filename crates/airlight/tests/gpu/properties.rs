@@ -9,15 +9,10 @@ use glam::{Mat3, Vec3};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
-use proptest::test_runner::{Config, RngSeed};
 
-use crate::harness::{Shot, camera, clear_day, fog, look, marched, misty_day, panorama, vacuum};
+use crate::harness::{Shot, camera, clear_day, config, fog, look, marched, misty_day, panorama, vacuum};
 
 /// Seeded, so that a run is repeatable, and without shrinking, since each try may light a new world.
-fn config(cases: u32) -> Config {
-    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, max_shrink_iters: 0, ..Config::default() }
-}
-
 /// Evenly spread over the powers of ten from `low` to `high`.
 fn decades(low: f32, high: f32) -> impl Strategy<Value = f32> + Clone {
     (low..high).prop_map(|power| 10f32.powf(power))

@@ -2,7 +2,7 @@
 
 use super::series::SeriesSet;
 use crate::{gpu::Gpu, shot::Shot};
-use airlight::WaterSurface;
+use airlight::{WaterSurface, wgpu30::Post};
 use airlight_io::Scene;
 use airlight_stage::{Stage, Statistics, Timings};
 use anyhow::{Context, Result};
@@ -61,7 +61,8 @@ pub fn time_frame(
     let start = Instant::now();
     let mut encoder = gpu.encoder();
     let radiance = stage.render(&mut encoder, &frame.with_in_place(blended))?;
-    stage.post(&mut encoder, &radiance, target, &shot.scene.post.clone().unwrap_or_default())?;
+    stage
+        .post(&mut encoder, Post::new(&radiance, target).with_settings(shot.scene.post.clone().unwrap_or_default()))?;
     let commands = encoder.finish();
     let cpu_ms = start.elapsed().as_secs_f64() * 1e3;
 

@@ -5,6 +5,7 @@ mod frame;
 mod instances;
 mod library_cpu;
 mod series;
+mod stereo;
 mod street;
 
 use crate::{
@@ -33,6 +34,9 @@ pub fn run(args: &BenchArgs) -> Result<Report> {
     let mut bench = Bench::open(args)?;
     if !args.instances.is_empty() {
         return instances::run(bench);
+    }
+    if args.stereo {
+        return stereo::run(bench);
     }
     let mut run = bench.measure(|_| ())?;
     bench.measure_library_cpu(&mut run.totals)?;

@@ -122,7 +122,7 @@ impl<'a> Image<'a> {
             matches!(format, Format::Rg16Float | Format::Rg32Float | Format::Rgba16Float | Format::Rgba32Float);
         let suits = match role {
             "motion" => signed,
-            "water_depth" => signed || matches!(format, Format::R16Float | Format::R32Float),
+            "water_depth" | "depth_target" => signed || matches!(format, Format::R16Float | Format::R32Float),
             _ => self.holds_reals(),
         };
         if !suits {
@@ -171,6 +171,7 @@ impl<'a> Image<'a> {
             Format::Rgba16Float => Some("rgba16float"),
             Format::Rgba32Float => Some("rgba32float"),
             Format::Rgba8Unorm => Some("rgba8unorm"),
+            Format::R32Float => Some("r32float"),
             _ => None,
         };
         let encoding = match texture.format() {

@@ -1,7 +1,7 @@
 //! The arguments of the frame calls. Each can grow without breaking its callers.
 
 use super::{Image, LightShadows, ShadowMaps};
-use crate::{Background, Camera, Depth, Environment, Occluders, Output, PostSettings, Quality};
+use crate::{Background, Camera, Depth, Environment, Occluders, Output, PostSettings, Quality, Signal};
 
 /// Arguments of [`Renderer::prepare`](super::Renderer::prepare).
 #[derive(Debug, Clone)]
@@ -164,39 +164,6 @@ impl<'a> Composite<'a> {
     }
 }
 
-/// Arguments of [`Renderer::post`](super::Renderer::post).
-#[derive(Debug, Clone)]
-#[non_exhaustive]
-pub struct Post<'a> {
-    /// Pre-exposed linear radiance, of any size. Needs `TEXTURE_BINDING`. Multisampled sources are resolved.
-    pub source: Image<'a>,
-    /// Of the same size. Float targets get linear light, and all others sRGB.
-    pub target: Image<'a>,
-    /// Exposure and tone mapping.
-    pub settings: PostSettings,
-    /// Whether `source` is premultiplied by a coverage in its alpha. The target then gets straight alpha, as PNG has it.
-    pub coverage: bool,
-}
-
-impl<'a> Post<'a> {
-    /// Automatic exposure, AgX and dithering.
-    pub fn new(source: impl Into<Image<'a>>, target: impl Into<Image<'a>>) -> Self {
-        Self { source: source.into(), target: target.into(), settings: PostSettings::default(), coverage: false }
-    }
-
-    /// Sets [`Post::settings`].
-    #[must_use]
-    pub fn with_settings(self, settings: PostSettings) -> Self {
-        Self { settings, ..self }
-    }
-
-    /// Sets [`Post::coverage`].
-    #[must_use]
-    pub fn with_coverage(self, coverage: bool) -> Self {
-        Self { coverage, ..self }
-    }
-}
-
 /// Arguments of [`Renderer::render`](super::Renderer::render).
 #[derive(Debug, Clone)]
 #[non_exhaustive]
@@ -219,8 +186,10 @@ pub struct Frame<'a> {
     pub composite: Composite<'a>,
     /// Where the tone-mapped picture goes. Without it `post` is not run.
     pub post_target: Option<Image<'a>>,
-    /// Exposure and tone mapping for that target.
+    /// Blur, glare, exposure and tone mapping for that target. Blur follows [`Composite::motion`] if that is given.
     pub post_settings: PostSettings,
+    /// What that target gets.
+    pub post_signal: Signal,
 }
 
 impl<'a> Frame<'a> {
@@ -237,6 +206,7 @@ impl<'a> Frame<'a> {
             composite,
             post_target: None,
             post_settings: PostSettings::default(),
+            post_signal: Signal::default(),
         }
     }
 
@@ -280,5 +250,11 @@ impl<'a> Frame<'a> {
     #[must_use]
     pub fn with_post_settings(self, post_settings: PostSettings) -> Self {
         Self { post_settings, ..self }
+    }
+
+    /// Sets [`Frame::post_signal`].
+    #[must_use]
+    pub fn with_post_signal(self, post_signal: Signal) -> Self {
+        Self { post_signal, ..self }
     }
 }

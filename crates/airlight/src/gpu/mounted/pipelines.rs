@@ -181,6 +181,7 @@ fn binding_type(binding: &Binding) -> wgpu::BindingType {
         },
         Binding::WriteHost { format: "rgba32float" } => storage(Dimension::D2, wgpu::TextureFormat::Rgba32Float),
         Binding::WriteHost { format: "rgba8unorm" } => storage(Dimension::D2, wgpu::TextureFormat::Rgba8Unorm),
+        Binding::WriteHost { format: "r32float" } => storage(Dimension::D2, wgpu::TextureFormat::R32Float),
         Binding::WriteHost { .. } => storage(Dimension::D2, wgpu::TextureFormat::Rgba16Float),
     }
 }

@@ -6,7 +6,6 @@ use super::timing::Timer;
 use super::{Composite, Frame, Image, LightShadows, Particles, Post, Prepare, ShadowMaps, Timings, View, World, wgpu};
 use crate::gpu::{Pending, Recording, Role};
 use crate::media::detailed::noise;
-use crate::post::PostJob;
 use crate::transport::near::Geometry;
 use crate::transport::{CompositeJob, Guide};
 use crate::{Environment, Error, HostBindings, Noise, Query};
@@ -74,11 +73,13 @@ impl Renderer {
             lamp_shadows: light_shadows.as_ref().map(LightShadows::check).transpose()?,
             occluders: occluders.as_ref(),
         };
+        view.borrow_light()?;
         let recording = view.state.prepare(&world.state, camera, *size, *probe, quality, geometry)?;
         let key_maps = shadow_maps.as_ref().map(|maps| (Role::KeyMaps, maps.texture.clone()));
         let lamp_maps = light_shadows.as_ref().map(|maps| (Role::LampMaps, maps.texture.clone()));
         view.maps = key_maps.into_iter().chain(lamp_maps).collect();
         self.run("prepare", encoder, &recording, Some(world), view, &[]);
+        view.lend_light();
         Ok(())
     }
 
@@ -144,13 +145,6 @@ impl Renderer {
         noise
     }
 
-    /// Exposes, tone-maps and dithers a picture of `view`.
-    pub fn post(&self, encoder: &mut wgpu::CommandEncoder, view: &mut View, post: &Post) -> Result<(), Error> {
-        let recording = view.state.post(&post_job(post)?)?;
-        self.run("post", encoder, &recording, None, view, &[(Role::Color, &post.source), (Role::Target, &post.target)]);
-        Ok(())
-    }
-
     /// Calls `update`, `prepare`, `composite`, `particles` and, if the frame has a target for it, `post`. It suits a host that
     /// does not use the exported WGSL, and leaves the sky probe out. If one call is refused, those before it stay
     /// recorded.
@@ -179,7 +173,8 @@ impl Renderer {
         let Some(target) = frame.post_target.clone() else { return Ok(()) };
         let source = composite.target.as_ref().unwrap_or(&composite.color).clone();
         let post = Post::new(source, target).with_settings(frame.post_settings.clone());
-        self.post(encoder, view, &post.with_coverage(composite.coverage))
+        let post = post.with_signal(frame.post_signal).with_depth(composite.depth.clone(), composite.depth_kind);
+        self.post(encoder, view, &Post { motion: composite.motion.clone(), ..post.with_coverage(composite.coverage) })
     }
 
     /// The entries to add to the host's bind group layout for the WGSL of `bindings`.
@@ -237,13 +232,4 @@ impl Renderer {
     fn engine(&self) -> MutexGuard<'_, Engine> {
         self.engine.lock().unwrap_or_else(PoisonError::into_inner)
     }
-}
-
-fn post_job<'a>(post: &'a Post) -> Result<PostJob<'a>, Error> {
-    Ok(PostJob {
-        source: post.source.check_readable("source")?,
-        target: post.target.check_writable("target", &[&post.source])?,
-        settings: &post.settings,
-        coverage: post.coverage,
-    })
 }

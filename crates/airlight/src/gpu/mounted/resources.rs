@@ -39,6 +39,18 @@ impl Resources {
         }
     }
 
+    /// New handles to those of the textures that exist, and to one buffer.
+    pub fn part(&self, texture_ids: &[&'static str], buffer_name: &'static str) -> Self {
+        let textures = texture_ids.iter().filter_map(|id| Some((*id, self.textures.get(id)?.clone()))).collect();
+        Self { owner: self.owner, textures, buffers: [(buffer_name, self.buffers[buffer_name].clone())].into() }
+    }
+
+    /// Takes all that `other` has in place of its own.
+    pub fn adopt(&mut self, other: &Self) {
+        self.textures.extend(other.textures.clone());
+        self.buffers.extend(other.buffers.clone());
+    }
+
     pub fn buffer(&self, buffer: &Buffer) -> &wgpu::Buffer {
         &self.buffers[buffer.name]
     }

@@ -1,10 +1,13 @@
 //! What the host keeps from frame to frame.
 
 use super::engine::Store;
+use super::resources::Resources;
 use super::{Renderer, wgpu};
-use crate::HostBindings;
-use crate::frame::{ViewState, WorldState};
+use crate::frame::{FirstEye, SHARED_TEXTURES, ViewState, WorldState};
 use crate::gpu::{Binding, Owner, Role};
+use crate::post::ADAPTED;
+use crate::{Error, HostBindings};
+use std::sync::{Arc, Mutex, PoisonError};
 
 /// One environment's lighting, shared by all views of it.
 #[derive(Debug)]
@@ -21,6 +24,9 @@ pub struct View {
     /// The shadow maps that `prepare` was given, which `composite` reads too.
     pub(super) maps: Vec<(Role, wgpu::Texture)>,
     sampler: wgpu::Sampler,
+    /// Common to a first eye and the second.
+    lent: Arc<Mutex<Option<(FirstEye, Resources)>>>,
+    is_second_eye: bool,
 }
 
 /// What hosts bind exists from the start and never changes, so their bind groups last.
@@ -53,8 +59,45 @@ impl World {
 impl View {
     /// A view that awaits its first `prepare`.
     pub fn new(renderer: &Renderer) -> Self {
-        let store = store_with_exports(renderer, Owner::View);
-        Self { state: ViewState::default(), store, maps: Vec::new(), sampler: renderer.sampler.clone() }
+        let mut store = store_with_exports(renderer, Owner::View);
+        store.resources.provide(&renderer.device, &Binding::ReadBuffer(ADAPTED));
+        let (state, maps, lent) = Default::default();
+        Self { state, store, maps, sampler: renderer.sampler.clone(), lent, is_second_eye: false }
+    }
+
+    /// A view for the eye beside `first`, which takes that view's light in air and clouds, its shadows, shelter, caustics,
+    /// sky probe and exposure, and works none of them out again.
+    ///
+    /// In each frame, call `prepare` and `post` for `first` before this one, with the same occluders and pre-exposure.
+    /// The two cameras may be up to 10 m apart, and cannot be orthographic. Reset both views together.
+    pub fn beside(renderer: &Renderer, first: &Self) -> Self {
+        let mut view = Self { lent: first.lent.clone(), is_second_eye: true, ..Self::new(renderer) };
+        view.store.resources.adopt(&first.shared_resources());
+        view
+    }
+
+    fn shared_resources(&self) -> Resources {
+        self.store.resources.part(&SHARED_TEXTURES, ADAPTED.name)
+    }
+
+    /// Follows each `prepare`.
+    pub(super) fn lend_light(&self) {
+        if !self.is_second_eye && Arc::strong_count(&self.lent) > 1 {
+            let lent = self.state.as_first_eye().map(|eye| (eye, self.shared_resources()));
+            *self.lent.lock().unwrap_or_else(PoisonError::into_inner) = lent;
+        }
+    }
+
+    /// Precedes each `prepare`.
+    pub(super) fn borrow_light(&mut self) -> Result<(), Error> {
+        if self.is_second_eye {
+            let lent = self.lent.lock().unwrap_or_else(PoisonError::into_inner);
+            let (eye, resources) =
+                lent.as_ref().ok_or(Error::OutOfOrder { call: "prepare(second eye)", first: "prepare(first eye)" })?;
+            self.state.first_eye = Some(eye.clone());
+            self.store.resources.adopt(resources);
+        }
+        Ok(())
     }
 
     /// Forgets earlier frames. Call it before `prepare` after a cut, or if an encoder that the library recorded into
@@ -69,9 +112,9 @@ impl View {
         self.state.is_settled()
     }
 
-    /// The GPU memory that it holds.
+    /// The GPU memory that it holds. What two eyes share counts for the first.
     pub fn gpu_bytes(&self) -> u64 {
-        self.store.resources.bytes()
+        self.store.resources.bytes() - if self.is_second_eye { self.shared_resources().bytes() } else { 0 }
     }
 
     /// The entries to add to the host's bind group, to match [`Renderer::layout_entries`]. They stay valid for as

@@ -15,6 +15,7 @@ source!(SWEEP = "sweep.wgsl", [CELL, OVERCAST]);
 source!(PUBLISH = "publish.wgsl", [CELL]);
 source!(LOOKUP = "lookup.wgsl", [LAYOUT]);
 
+pub const ID: &str = "light_cache";
 const CELLS: u32 = 40;
 /// Rounds of all three axes that settle a cache from nothing.
 pub const ROUNDS_TO_SETTLE: u32 = 32;
@@ -23,7 +24,7 @@ pub const ROUNDS_TO_SETTLE: u32 = 32;
 pub fn texture(seen: &Seen) -> Texture {
     let clusters = seen.media.cluster_count;
     let size = if clusters == 0 { [1; 3] } else { [2 * CELLS, CELLS, clusters * CELLS] };
-    Texture::new("light_cache", Owner::View, Dimension::D3, size)
+    Texture::new(ID, Owner::View, Dimension::D3, size)
 }
 
 /// `refill` takes in new media and light, and `restart` forgets the light so far.

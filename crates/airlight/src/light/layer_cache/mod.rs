@@ -13,6 +13,7 @@ source!(FILL = "fill.wgsl", [CELL, shadow::TOWARD_LIGHT], [TurnUniform::wgsl]);
 source!(SWEEP = "sweep.wgsl", [CELL]);
 source!(LOOKUP = "lookup.wgsl", [LAYOUT]);
 
+pub const ID: &str = "layer_cache";
 const SLICES: u32 = 16;
 /// Cells of a line that one thread solves, times the threads of a group.
 const CELLS_PER_GROUP: u32 = 8 * 128;
@@ -40,7 +41,7 @@ fn sizes() -> String {
 pub fn texture(seen: &Seen) -> Texture {
     let slots = seen.cached_layers().count() as u32;
     let size = if slots == 0 { [1; 3] } else { [CELLS, CELLS, 2 * SLICES * slots] };
-    Texture::new("layer_cache", Owner::View, Dimension::D3, size)
+    Texture::new(ID, Owner::View, Dimension::D3, size)
 }
 
 /// How far the caches have come.

@@ -105,13 +105,14 @@ impl Deck {
 }
 
 impl Shadows {
-    /// `eye_m` is the camera's place among the drifting clouds, and `last` the last frame's cascades.
+    /// `eye_m` is the camera's place among the drifting clouds, and `last` the last frame's cascades. A second eye is
+    /// `given` the first's.
     pub fn new(
         seen: &Seen,
         eye: &Eye,
         (key, light): (u32, DVec3),
         eye_m: DVec3,
-        last: Option<&Cascades>,
+        [last, given]: [Option<&Cascades>; 2],
     ) -> (Self, Cascades) {
         let up = eye.up.as_dvec3();
         let heading = light.reject_from(up).normalize_or(up.any_orthonormal_vector());
@@ -131,7 +132,8 @@ impl Shadows {
         // Stretching in small steps keeps the lattice still while the sun moves between them.
         let texel_m = finest_m * DVec2::new(1.0, (rise.log2() * -2.0).round().exp2().sqrt());
         let shear = Shear { eye_m, axes: [side, heading], run, reference_m: reference_m.into() };
-        let cascades = Cascades::follow(last, &shear, texel_m, base_m.midpoint(top_m).into());
+        let own = || Cascades::follow(last, &shear, texel_m, base_m.midpoint(top_m).into());
+        let cascades = given.copied().unwrap_or_else(own);
         let mut shadows = Self {
             cascades: Array(cascades.uniform(&shear)),
             side: side.as_vec3(),

@@ -170,6 +170,12 @@ impl Drift {
         DVec3::X * east + space.north() * north
     }
 
+    /// In metres a second along the host's axes.
+    pub fn velocity(&self, space: &Space) -> DVec3 {
+        let DVec2 { x: east, y: north } = wind(&self.layer);
+        DVec3::X * east + space.north() * north
+    }
+
     /// `eye_m` is the camera, `foot_m` the point at height 0 below it, and `up` the vertical there.
     pub fn uniform(&self, space: &Space, floor_m: f64, [eye_m, foot_m, up]: [DVec3; 3], maps: &Atlas) -> LayerUniform {
         let layer = &self.layer;

@@ -117,7 +117,12 @@ impl Detailed {
         self.drifts.first().map_or(DVec3::ZERO, |drift| drift.along(space))
     }
 
-    /// The same for every layer.
+    /// How fast that grows, in metres a second.
+    pub fn drift_velocity(&self, space: &Space) -> DVec3 {
+        self.drifts.first().map_or(DVec3::ZERO, |drift| drift.velocity(space))
+    }
+
+    /// How far every layer has drifted.
     pub fn drifts_m(&self, space: &Space) -> impl Iterator<Item = DVec3> {
         self.drifts.iter().map(|drift| drift.along(space))
     }

@@ -72,6 +72,11 @@ impl Plan {
     pub fn has_maps(&self) -> bool {
         self.maps.is_some()
     }
+
+    /// For a view whose shelter another has built.
+    pub fn without_shelter(self) -> Self {
+        Self { shelter: None, ..self }
+    }
 }
 
 impl Geometry<'_> {

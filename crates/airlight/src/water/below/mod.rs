@@ -37,14 +37,16 @@ fn sizes() -> String {
     shader::constants(&[("CAUSTIC_CELLS", CAUSTIC_CELLS)])
 }
 
-/// `waves` holds the bindings that `height.wgsl` reads.
-pub fn record(recording: &mut Recording, waves: &[Binding], has_caustics: bool) {
+/// `waves` holds the bindings that `height.wgsl` reads. If another view has made the maps, only the heights about
+/// this one's lens are wanted.
+pub fn record(recording: &mut Recording, waves: &[Binding], has_caustics: bool, lens_only: bool) {
     // The shared files also read `field`, in functions that these passes do not call.
     let unread = Binding::Read(crate::gpu::Texture { name: FIELD.name, ..crate::transport::grid::GRID });
     let common =
         [&[Binding::Uniform(VIEW_FRAME), Binding::WriteBuffer(LOCALS), Binding::Write(FIELD), unread], waves].concat();
-    recording.dispatch(Pass::new("water nearby", &NEARBY, "main", &common), [SIDE / 8, SIDE / 8 + 1, MAPS]);
-    if has_caustics {
+    let groups = if lens_only { [2, 1, 1] } else { [SIDE / 8, SIDE / 8 + 1, MAPS] };
+    recording.dispatch(Pass::new("water nearby", &NEARBY, "main", &common).with("LENS_ONLY", lens_only), groups);
+    if has_caustics && !lens_only {
         recording.commands.push(Command::Clear { buffer: GATHERED, bytes: GATHERED.bytes });
         let bindings = [&common[..], &[Binding::WriteBuffer(GATHERED)]].concat();
         recording.dispatch(Pass::new("water photons", &FOCUS, "scatter", &bindings), [SIDE / 4, SIDE / 4, 1]);

@@ -4,7 +4,8 @@
 const BROAD_FOCUSING = 0.25 * 2.2;
 
 @compute @workgroup_size(8, 8)
-fn main(@builtin(global_invocation_id) id: vec3u) {
+fn main(@builtin(global_invocation_id) invocation: vec3u) {
+    let id = invocation + vec3u(0u, LENS_ONLY * CASCADE_TEXELS, 0u);
     let water = nearest_water();
     let own = &frame.water[water];
     let map = frame.waters.maps[id.z];

@@ -4,6 +4,7 @@ use std::sync::{LazyLock, Mutex};
 
 use airlight::wgpu30::{Renderer, View, World};
 use airlight::{Environment, Fog, Sky};
+use proptest::test_runner::{Config, RngSeed};
 use wgpu30 as wgpu;
 
 /// Has exactly WebGPU's default limits and no optional feature, so every test also shows that those suffice.
@@ -44,6 +45,11 @@ impl Gpu {
             std::thread::yield_now();
         }
     }
+}
+
+/// For property tests, which are seeded and do not shrink.
+pub fn config(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, max_shrink_iters: 0, ..Config::default() }
 }
 
 /// Lends a world that is up to date with `environment`. Lighting new air or fog is slow on a software driver, so

@@ -1,5 +1,12 @@
 //! The order of passes, and what each frame can skip.
 
+mod eyes;
+mod finish;
+#[cfg(test)]
+mod tests;
+
+pub use eyes::{FirstEye, SHARED_TEXTURES};
+
 use crate::environment::range::{COORDINATE, all_within, within};
 use crate::gpu::{Array, Buffer, HostImage, Owner, Pending, Recording, source, uniform};
 use crate::light::axes::Axes;
@@ -12,7 +19,7 @@ use crate::local::{Lists, Local, Things};
 use crate::media::detailed::{Detailed, Seen};
 use crate::media::{Medium, MediumUniform};
 use crate::particles::{self, ParticlesJob};
-use crate::post::{Exposure, PostJob};
+use crate::post::Exposure;
 use crate::quality::Effort;
 use crate::transport::billboards::Billboards;
 use crate::transport::detail::{
@@ -26,8 +33,9 @@ use crate::transport::{CompositeJob, CompositeUniform, Guide, grid, local, query
 use crate::water::optics::WaterOptics;
 use crate::water::uniforms::{WaterUniform, WaveCascade};
 use crate::water::{self, Seas, Waters};
-use crate::{Camera, Environment, Error, Quality, Query, Water};
+use crate::{Camera, Environment, Error, Occluders, Quality, Query, Water};
 use bytemuck::Zeroable;
+use glam::DVec3;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 source!(
@@ -138,6 +146,8 @@ pub struct ViewState {
     composite: Option<CompositeUniform>,
     particles: particles::State,
     exposure: Exposure,
+    /// For a second eye, set before each `prepare`.
+    pub first_eye: Option<FirstEye>,
 }
 
 /// What the next frame needs to know of where the camera was.
@@ -160,6 +170,11 @@ struct Prepared {
     is_shadowed: bool,
     /// None when there are no detailed media.
     plan: Option<Plan>,
+    /// How the light in those changed.
+    relit: Change,
+    is_composited: bool,
+    /// The clouds' drift, in metres a second.
+    wind: DVec3,
     time_s: f64,
     lux_per_unit: f32,
 }
@@ -181,8 +196,12 @@ impl ViewState {
         let Updated { environment, medium, .. } = world;
         let seen = state.detailed.seen_from(environment, medium, camera.position);
         let last = self.current.as_ref();
-        let (frame, bearings) =
-            FrameUniform::new((world, &state.detailed), &seen, camera, size, last.map(|last| &last.bearings))?;
+        let (first, bearings) = (self.first_eye.as_ref(), last.map(|last| &last.bearings));
+        let (frame, bearings) = FrameUniform::new((world, &state.detailed), &seen, camera, size, bearings, first)?;
+        first.map_or(Ok(()), |first| first.check(camera, &frame.eye))?;
+        let lit_from = first.map_or(camera.position, |first| first.position);
+        let occluders = geometry.occluders.map(|given| Occluders { focus: given.focus.or(Some(lit_from)), ..*given });
+        let geometry = Geometry { occluders: occluders.as_ref(), ..geometry };
         // Only the near and local grids depend on the host's geometry and on what is local, so all else is planned from
         // a frame without them.
         let (near_plan, near_frame) =
@@ -190,7 +209,8 @@ impl ViewState {
         let media = (environment, &state.detailed.bodies);
         let (local, lists) = state.things.seen_from(media, &frame, camera.position, geometry.lamp_shadows)?;
         let (mut effort, eye_m) = (quality.effort(), environment.space.metres_from_origin(camera.position));
-        let (waters, water) = state.seas.seen_from(&frame.eye, eye_m, effort.water_steps);
+        let mapped_m = environment.space.metres_from_origin(lit_from);
+        let (waters, water) = state.seas.seen_from(&frame.eye, [eye_m, mapped_m], effort.water_steps);
         let (whole, is_shadowed) = (FrameUniform { local, waters, ..near_frame }, near_plan.has_maps());
         let mut recording = Recording::default();
         let changed = last.is_none_or(|last| last.frame != whole);
@@ -207,21 +227,22 @@ impl ViewState {
         if waters.count > 0 {
             state.seas.disturbances.upload(&mut recording, &state.seas.bodies, eye_m);
             if last.is_none_or(|last| last.frame.waters != waters || last.water != water) {
-                water.record(&mut recording, &whole, last.map(|last| &last.water));
+                water.record(&mut recording, &whole, last.map(|last| &last.water), first.is_some());
             }
         }
 
         // Billboards are chosen by their distance from an eye, which parallel sights do not have.
         effort.billboards &= frame.eye.projection != ORTHOGRAPHIC;
-        let (plan, relit);
+        let (plan, light_change);
         if state.detailed.is_empty() {
-            (plan, relit) = (None, self.lighting.is_lit());
+            let own = if self.lighting.is_lit() { Change::Cut } else { Change::None };
+            (plan, light_change) = (None, first.map_or(own, |first| first.relit));
             (self.lighting, self.history, self.billboards) = Default::default();
         } else {
             let inputs = Inputs { frame: frame.shadow_inputs(), seen: seen.clone(), effort, edition: world.edition };
-            let change = self.lighting.update(&mut recording, inputs, &state.detailed.bodies, bearings.cascades);
-            relit = change != Change::None;
-            let change = if frame.lens.is_still() { change } else { change.max(Change::Gradual) };
+            let light = || self.lighting.update(&mut recording, inputs, &state.detailed.bodies, bearings.cascades);
+            light_change = first.map_or_else(light, |first| first.relit);
+            let change = if frame.lens.is_still() { light_change } else { light_change.max(Change::Gradual) };
             let free_path_m = medium.extinction(f64::from(frame.eye.height_m).max(0.0)).max_element().recip();
             let mut planned = self.history.plan(&frame.eye, effort, (0.2 * free_path_m).min(2000.0) as f32, change);
             recording.upload(detail::UNIFORM, &planned.uniform);
@@ -232,16 +253,17 @@ impl ViewState {
             plan = Some(planned);
         }
 
+        let relit = light_change != Change::None;
         let renews = |made_from: &mut Option<_>, inputs| {
             made_from.replace((world.edition, inputs)) != Some((world.edition, inputs))
         };
         let mut fill_grid = |recording: &mut Recording, parallel| {
-            if medium.lit && renews(&mut self.grid, frame.grid_inputs(parallel)) {
+            if medium.lit && first.is_none() && renews(&mut self.grid, frame.grid_inputs(parallel)) {
                 grid::record(recording, frame.eye.light_count, parallel);
             }
         };
         self.probe.take_if(|_| relit);
-        if (probe || waters.count > 0) && renews(&mut self.probe, frame.probe_inputs()) {
+        if (probe || waters.count > 0) && first.is_none() && renews(&mut self.probe, frame.probe_inputs()) {
             fill_grid(&mut recording, false);
             probe::record(&mut recording, plan.as_ref().map(|plan| (plan, &seen)));
         }
@@ -249,7 +271,10 @@ impl ViewState {
         if plan.is_some() && (relit || !frame.lens.is_still()) {
             shade::record(&mut recording, effort.shaft_steps);
         }
-        self.near.record(&mut recording, near_plan, (&near_frame, world.edition), effort.shaft_steps, relit);
+        // Whether the first eye has built its shelter anew is not known here.
+        let (near_plan, is_stale) =
+            if first.is_some() { (near_plan.without_shelter(), true) } else { (near_plan, relit) };
+        self.near.record(&mut recording, near_plan, (&near_frame, world.edition), effort.shaft_steps, is_stale);
         let (position, time_s, lux_per_unit) = (camera.position, world.time_s, environment.space.lux_per_unit);
         self.current = Some(Prepared {
             frame: whole,
@@ -261,6 +286,9 @@ impl ViewState {
             effort,
             is_shadowed,
             plan,
+            relit: light_change,
+            is_composited: false,
+            wind: state.detailed.drift_velocity(&environment.space),
             time_s,
             lux_per_unit,
         });
@@ -278,15 +306,19 @@ impl ViewState {
     pub fn is_settled(&self) -> bool {
         self.current.as_ref().is_some_and(|current| {
             current.plan.is_none()
-                || (self.lighting.is_settled() && self.history.is_settled() && self.billboards.is_settled())
+                || (self.first_eye.as_ref().map_or(self.lighting.is_settled(), |first| first.is_settled)
+                    && self.history.is_settled()
+                    && self.billboards.is_settled())
         })
     }
 
     pub fn composite(&mut self, job: &CompositeJob) -> Result<Recording, Error> {
-        let current = self.current.as_ref().ok_or(Error::OutOfOrder { call: "composite", first: "prepare" })?;
-        let Prepared { frame, lists, seen, water, effort, is_shadowed, plan, .. } = current;
+        let current = self.current.as_mut().ok_or(Error::OutOfOrder { call: "composite", first: "prepare" })?;
+        let Prepared { frame, lists, seen, water, effort, is_shadowed, plan, .. } = &*current;
         let drawing = local::Drawing { frame, lists, seen, effort: *effort, is_shadowed: *is_shadowed };
-        job.record(drawing, plan.as_ref(), water, &mut self.composite)
+        let recording = job.record(drawing, plan.as_ref(), water, &mut self.composite)?;
+        current.is_composited = true;
+        Ok(recording)
     }
 
     pub fn guide(&self, job: &CompositeJob, guide: Guide, target: &HostImage) -> Result<Recording, Error> {
@@ -313,11 +345,6 @@ impl ViewState {
         let current = self.prepared("query")?;
         query::record(queries, &world.environment, current.position, &current.seen)
     }
-
-    pub fn post(&mut self, job: &PostJob) -> Result<Recording, Error> {
-        let current = self.current.as_ref().ok_or(Error::OutOfOrder { call: "post", first: "prepare" })?;
-        job.record(&mut self.exposure, current.time_s, current.lux_per_unit / current.frame.eye.pre_exposure)
-    }
 }
 
 impl FrameUniform {
@@ -327,6 +354,7 @@ impl FrameUniform {
         camera: &Camera,
         size: [u32; 2],
         last: Option<&Bearings>,
+        first: Option<&FirstEye>,
     ) -> Result<(Self, Bearings), Error> {
         let Updated { environment, medium, axes, .. } = world;
         let space = &environment.space;
@@ -342,7 +370,8 @@ impl FrameUniform {
         let (lens, pose) = Lens::new(&eye, eye_m, drift_m, last.map(|last| &last.pose));
         let key = bodies.key(environment, place);
         let light = (key, lights[key as usize].direction);
-        let (shadows, cascades) = Shadows::new(seen, &eye, light, eye_m - drift_m, last.map(|last| &last.cascades));
+        let cascades = [last.map(|last| &last.cascades), first.map(|first| &first.cascades)];
+        let (shadows, cascades) = Shadows::new(seen, &eye, light, eye_m - drift_m, cascades);
         let frame = Self {
             medium: medium.uniform(),
             axes: *axes,
@@ -389,7 +418,3 @@ impl FrameUniform {
         }
     }
 }
-
-#[cfg(test)]
-#[path = "frame_tests.rs"]
-mod tests;

@@ -4,9 +4,10 @@ use crate::light::diffuse::{Shell, Solver};
 use crate::light::{host_shadows, layer_cache, shadow, shelter};
 use crate::media::detailed;
 use crate::media::phase::SplitPhase;
-use crate::post::PostUniform;
+use crate::post::{PostJob, PostUniform, blur};
+use crate::stereo::reproject::{ReprojectJob, ShiftUniform};
 use crate::transport::billboards;
-use crate::{Background, Depth, Fog, HostBindings, Output, PostSettings, Projection, QualityLevel};
+use crate::{Background, Depth, Fog, HostBindings, Output, PostSettings, Projection, QualityLevel, Signal};
 use glam::camera::rh::proj::directx;
 use glam::{Mat3, Mat4};
 use std::collections::BTreeSet;
@@ -84,9 +85,26 @@ fn shaders_for((environment, level): (&Environment, QualityLevel), clip_from_vie
             let (depth_kind, output) = (Depth::Linear, Output::Color);
             let job = ParticlesJob { color, blendable, depth, depth_kind, coverage: false, output };
             recordings.push(view.particles(&world, &job).unwrap());
-            let settings = &PostSettings::default();
-            let job = PostJob { source: depth, target: target.unwrap_or(plain), settings, coverage: false };
-            recordings.push(view.post(&job).unwrap());
+            let target = target.unwrap_or(plain);
+            let (motion_blur, bloom, flare) =
+                (Some(Default::default()), Some(Default::default()), Some(Default::default()));
+            let (settings, signal) = (&PostSettings::default(), Signal::Sdr);
+            let job = PostJob { source: depth, target, settings, signal, coverage: false, depth: None, motion: None };
+            recordings.push(view.post(&job, None).unwrap());
+            let settings = &PostSettings { motion_blur, bloom, flare, ..Default::default() };
+            for signal in [Signal::Pq, Signal::Motion].into_iter().filter(|_| level == QualityLevel::Low) {
+                let job = PostJob { settings, signal, depth: Some((depth, depth_kind)), motion: Some(depth), ..job };
+                recordings.push(view.post(&job, None).unwrap());
+            }
+            let job = ReprojectJob {
+                camera: &camera,
+                color: depth,
+                depth,
+                depth_kind,
+                color_target: target,
+                depth_target: plain,
+            };
+            recordings.extend(view.reproject(&job).into_iter().flatten());
         }
     }
     let shaders = |command| match command {
@@ -114,6 +132,8 @@ fn every_shader_validates_and_agrees_with_rust_on_layouts() {
         Solver::layout(),
         CompositeUniform::layout(),
         PostUniform::layout(),
+        blur::BlurUniform::layout(),
+        ShiftUniform::layout(),
         Shadows::layout(),
         shadow::renewal::RenewalUniform::layout(),
         layer_cache::TurnUniform::layout(),

@@ -1,4 +1,4 @@
-//! Sees to it that the viewer's window can be opened and driven on a virtual display.
+//! Sees to it that the tests have the other programs that they run: a virtual display for the viewer, and a studio's tools.
 
 use std::env;
 
@@ -6,7 +6,8 @@ use crate::apt;
 use crate::command::Result;
 
 /// Each with its Debian package.
-const PROGRAMS: [(&str, &str); 2] = [("Xvfb", "xvfb"), ("xdotool", "xdotool")];
+const PROGRAMS: [(&str, &str); 5] =
+    [("Xvfb", "xvfb"), ("xdotool", "xdotool"), ("blender", "blender"), ("ffmpeg", "ffmpeg"), ("parallel", "parallel")];
 /// What a window loads when it opens.
 const DEBIAN_LIBRARIES: [&str; 4] = ["libx11-xcb1", "libxcursor1", "libxi6", "libxkbcommon-x11-0"];
 
@@ -19,7 +20,7 @@ pub fn provide() -> Result {
     let (programs, mut packages): (Vec<_>, Vec<_>) = missing.unzip();
     if !apt::is_available() {
         if !programs.is_empty() {
-            eprintln!("warning: the viewer's window test will fail until you install {}.", programs.join(" and "));
+            eprintln!("warning: some tests will fail until you install {}.", programs.join(", "));
         }
         return Ok(());
     }
@@ -27,6 +28,6 @@ pub fn provide() -> Result {
     if packages.is_empty() {
         return Ok(());
     }
-    eprintln!("The viewer's window test needs a virtual display. Installing {}.", packages.join(", "));
+    eprintln!("The tests run some other programs. Installing {}.", packages.join(", "));
     apt::install(&packages)
 }

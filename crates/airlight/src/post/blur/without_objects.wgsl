@@ -1,0 +1,5 @@
+// `with_objects.wgsl` has the same function.
+
+fn object_motion(pixel: vec2u, by_camera: vec2f) -> vec2f {
+    return by_camera;
+}
