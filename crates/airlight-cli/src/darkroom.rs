@@ -24,8 +24,7 @@ pub trait Darkroom {
 
     /// `picture` with the blur, bloom and flare that its scene asks for.
     fn with_effects(&mut self, shot: &Shot, mut picture: Picture) -> Result<Picture> {
-        let has_effects = |post: &&PostSettings| **post != without_effects(post);
-        if let Some(settings) = shot.scene.post.as_ref().filter(has_effects).filter(|_| shot.pass == Pass::Color) {
+        if let Some(settings) = effects_of(shot) {
             picture.pixels = shot.picture(self.posted(shot, &picture, settings, Signal::Radiance, Rgba32Float)?).pixels;
         }
         Ok(picture)
@@ -102,6 +101,11 @@ pub trait Darkroom {
         drop(source);
         self.gpu().download(&target)
     }
+}
+
+/// The shot's settings, if they ask for blur, bloom or flare.
+pub fn effects_of(shot: &Shot) -> Option<&PostSettings> {
+    shot.scene.post.as_ref().filter(|post| shot.pass == Pass::Color && **post != without_effects(post))
 }
 
 fn without_effects(settings: &PostSettings) -> PostSettings {

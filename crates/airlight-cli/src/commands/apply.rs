@@ -73,7 +73,9 @@ fn one_view(compositor: &mut Compositor, args: &ApplyArgs, take: &Take, plate: &
     let mut picture = fogged(compositor, take.shot)?;
     if take.shot.pass == Pass::Color {
         (picture.has_alpha, picture.layer) = (plate.picture.has_alpha, plate.picture.layer.clone());
-        compositor.keep_depth(take, plate)?;
+        if args.output.layers || darkroom::effects_of(take.shot).is_some() {
+            compositor.keep_depth(take, plate)?;
+        }
         picture = compositor.with_effects(take.shot, picture)?;
     }
     if args.output.layers {

@@ -35,7 +35,7 @@ pub struct Stage {
     motion: Option<wgpu::Texture>,
     statistics: Statistics,
     timer: Option<Timer>,
-    is_cut: bool,
+    forgets_drift: bool,
 }
 
 impl Stage {
@@ -60,7 +60,7 @@ impl Stage {
             motion: None,
             statistics: Statistics::default(),
             timer: None,
-            is_cut: false,
+            forgets_drift: false,
         })
     }
 
@@ -170,7 +170,7 @@ impl Stage {
 
     /// Makes the next frame place its clouds as a cold start would, but keeps all history.
     pub fn forget_drift(&mut self) {
-        self.is_cut = true;
+        self.forgets_drift = true;
     }
 
     fn forget_surfaces(&mut self) {

@@ -148,9 +148,9 @@ impl Stage {
     }
 
     fn update(&mut self, recorder: &mut Recorder, environment: &Environment, time_s: f64) -> Result<(), Error> {
-        if self.is_cut {
+        if self.forgets_drift {
             self.renderer.update(recorder.encoder, &mut self.world, &without_drift(environment), time_s)?;
-            self.is_cut = false;
+            self.forgets_drift = false;
         }
         Ok(self.renderer.update(recorder.encoder, &mut self.world, environment, time_s)?)
     }

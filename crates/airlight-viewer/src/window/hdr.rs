@@ -1,4 +1,4 @@
-//! An HDR surface. The panels are drawn in 8 bits as usual, and laid over the picture in linear light.
+//! An HDR surface. The panels are drawn in 8 bits as usual, and laid over the picture.
 
 use crate::canvas::SC_RGB_NITS;
 use airlight::PostSettings;

@@ -1,7 +1,7 @@
 use super::Sky;
 use super::range::{COORDINATE, all_within, within};
 use crate::Error;
-use glam::DVec3;
+use glam::{DVec2, DVec3};
 
 settings! {
     /// How the host's coordinates and light units relate to the planet.
@@ -58,7 +58,12 @@ impl Space {
 
     pub(crate) fn toward(&self, azimuth: f32, elevation: f32) -> DVec3 {
         let (azimuth, elevation) = (f64::from(azimuth).to_radians(), f64::from(elevation).to_radians());
-        (DVec3::X * azimuth.sin() + self.north() * azimuth.cos()) * elevation.cos() + self.zenith() * elevation.sin()
+        self.level(DVec2::new(azimuth.sin(), azimuth.cos())) * elevation.cos() + self.zenith() * elevation.sin()
+    }
+
+    /// A vector that is given as east and north, in the host's axes.
+    pub(crate) fn level(&self, east_north: DVec2) -> DVec3 {
+        DVec3::X * east_north.x + self.north() * east_north.y
     }
 
     pub(crate) fn zenith(&self) -> DVec3 {

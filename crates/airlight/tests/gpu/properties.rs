@@ -12,7 +12,6 @@ use proptest::sample::select;
 
 use crate::harness::{Shot, camera, clear_day, config, fog, look, marched, misty_day, panorama, vacuum};
 
-/// Seeded, so that a run is repeatable, and without shrinking, since each try may light a new world.
 /// Evenly spread over the powers of ten from `low` to `high`.
 fn decades(low: f32, high: f32) -> impl Strategy<Value = f32> + Clone {
     (low..high).prop_map(|power| 10f32.powf(power))

@@ -166,14 +166,12 @@ impl Drift {
     }
 
     pub fn along(&self, space: &Space) -> DVec3 {
-        let DVec2 { x: east, y: north } = self.blown_m + DVec2::from(self.layer.offset);
-        DVec3::X * east + space.north() * north
+        space.level(self.blown_m + DVec2::from(self.layer.offset))
     }
 
     /// In metres a second along the host's axes.
     pub fn velocity(&self, space: &Space) -> DVec3 {
-        let DVec2 { x: east, y: north } = wind(&self.layer);
-        DVec3::X * east + space.north() * north
+        space.level(wind(&self.layer))
     }
 
     /// `eye_m` is the camera, `foot_m` the point at height 0 below it, and `up` the vertical there.
@@ -191,7 +189,7 @@ impl Drift {
         };
         let billow_m = size_m * billow;
         let bulge_m = (0.17 * billow_m).min(0.08 * thickness_m) * layer.erosion;
-        let downwind = DVec3::X * self.leaning.x + space.north() * self.leaning.y;
+        let downwind = space.level(self.leaning);
         let fibrous = if layer.kind == CloudKind::Cirrus { 1.0 - FIBRE_STRETCH.recip() } else { 0.0 };
 
         let [eye_m, foot_m] = [eye_m, foot_m].map(|point| point - self.along(space));

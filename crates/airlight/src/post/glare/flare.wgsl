@@ -8,7 +8,7 @@ const APERTURE_TURN = 0.2;
 fn rays_at(from_sun: vec2f, pixel_width: f32) -> vec3f {
     let radius = max(length(from_sun), 1e-6);
     let rays = (atan2(from_sun.y, from_sun.x + 1e-9) - APERTURE_TURN) * (BLADES / PI) + 4.0 * BLADES;
-    let own = random3(vec3u(u32(round(rays) % (2.0 * BLADES)) % u32(BLADES), 3u, 0u));
+    let own = random3(vec3u(u32(round(rays)) % u32(BLADES), 3u, 0u));
     let aside = (rays - round(rays)) * (PI / BLADES) * radius;
     let width = 0.0011 + 0.022 * radius;
     let seen_width = length(vec2f(width, 0.5 * pixel_width));

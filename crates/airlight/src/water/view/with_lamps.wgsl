@@ -6,10 +6,14 @@ fn lamp_light_at(lamp: u32, offset_m: vec3f) -> vec3f {
     return lamp_irradiance_at(lamp, offset_m) * lamp_transmittance(lamp, offset_m);
 }
 
+fn lamp_bins_of(sight: Sight) -> vec2u {
+    return vec2u(bin_start(LAMP_BINS, tile_at(place_of_clip(sight.clip - frame.lens.jitter))));
+}
+
 // Their glitter, and their light on foam. A lamp's width counts as roughness.
 fn lamps_on_skin(face: Face, facet: Facet, sight: Sight, point_m: vec3f) -> vec3f {
     var sum = vec3f(0.0);
-    let bins = vec2u(bin_start(LAMP_BINS, tile_at(place_of_clip(sight.clip - frame.lens.jitter))));
+    let bins = lamp_bins_of(sight);
     for (var lamp = next_in(bins, 0u); lamp != NO_ITEM; lamp = next_in(bins, lamp + 1u)) {
         let apart_m = locals.lamps[lamp].offset_m - point_m;
         let toward = normalize(apart_m + 1e-6 * face.up);
@@ -28,7 +32,7 @@ fn lamps_in_water(water: u32, sight: Sight, span_m: vec2f) -> vec3f {
     let optics = &frame.water[water].optics;
     let dimming = (*optics).absorption + (*optics).scattering * (1.0 - (*optics).g * (*optics).g);
     var sum = vec3f(0.0);
-    let bins = vec2u(bin_start(LAMP_BINS, tile_at(place_of_clip(sight.clip - frame.lens.jitter))));
+    let bins = lamp_bins_of(sight);
     for (var lamp = next_in(bins, 0u); lamp != NO_ITEM; lamp = next_in(bins, lamp + 1u)) {
         let lamp_m = locals.lamps[lamp].offset_m;
         let passing = passing_of(lamp, sight);

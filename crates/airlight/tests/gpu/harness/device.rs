@@ -47,7 +47,7 @@ impl Gpu {
     }
 }
 
-/// For property tests, which are seeded and do not shrink.
+/// For property tests: seeded, so that a run is repeatable, and without shrinking, since each try may light a new world.
 pub fn config(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, max_shrink_iters: 0, ..Config::default() }
 }

@@ -4,10 +4,9 @@ use airlight::{CloudKind, CloudLayer, Emitter, EmitterKind, Environment, Lightni
 use glam::Vec3;
 use proptest::collection::vec;
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
 
 use super::{EYE, alone, hidden, northward};
-use crate::harness::{Shot, panorama};
+use crate::harness::{Shot, config, panorama};
 
 fn crowd(count: usize, seed: u32) -> Emitter {
     let mut emitter = Emitter::new(EmitterKind::Smoke, [0.0, EYE, -400.0]);
@@ -93,9 +92,7 @@ prop_compose! {
 }
 
 proptest! {
-    #![proptest_config(Config {
-        cases: 16, rng_seed: RngSeed::Fixed(1), failure_persistence: None, max_shrink_iters: 0, ..Config::default()
-    })]
+    #![proptest_config(config(16))]
 
     #[test]
     fn any_particles_give_finite_light_and_the_same_frame_twice(
