@@ -27,8 +27,9 @@ fn agx_limit(stops: f32, rise: f32) -> f32 {
 // From exposed scene light to linear display light.
 fn agx_tone_map(color: vec3f) -> vec3f {
     let stops = clamp(log2(max(AGX_INSET * color, vec3f(1e-9)) / 0.18), vec3f(-AGX_STOPS_BELOW), vec3f(AGX_STOPS_ABOVE));
-    let limit = select(vec3f(agx_limit(AGX_STOPS_ABOVE, 1.0 - AGX_PIVOT)), vec3f(agx_limit(AGX_STOPS_BELOW, AGX_PIVOT)), stops < vec3f(0.0));
     let straight = AGX_SLOPE_PER_STOP * stops;
-    let bend = pow(1.0 + pow(abs(straight) / limit + 1e-9, vec3f(AGX_POWER)), vec3f(-1.0 / AGX_POWER));
+    let near_limit = max(straight * (1.0 / agx_limit(AGX_STOPS_ABOVE, 1.0 - AGX_PIVOT)), straight * (-1.0 / agx_limit(AGX_STOPS_BELOW, AGX_PIVOT)));
+    // The root gives AGX_POWER for half the cost of `pow`.
+    let bend = pow(1.0 + near_limit * sqrt(near_limit), vec3f(-1.0 / AGX_POWER));
     return pow(max(AGX_OUTSET * (AGX_PIVOT + straight * bend), vec3f(1e-9)), vec3f(2.4));
 }

@@ -50,5 +50,8 @@ fn encoded(color: vec3f, pixel: vec2u) -> vec3f {
     if post.step > 0.0 {
         code = dithered(code, pixel);
     }
-    return select(linear_from_srgb(code), code, SIGNAL == PQ || post.encode != 0u);
+    if SIGNAL == PQ || post.encode != 0u {
+        return code;
+    }
+    return linear_from_srgb(code);
 }

@@ -47,13 +47,20 @@ fn tone_mapped(color: vec3f) -> vec3f {
 
 // An HDR display gets the ordinary picture, with the highlights that the curve has flattened raised toward its peak.
 fn highlight_gain(color: vec3f) -> f32 {
+    if SIGNAL != SC_RGB && SIGNAL != PQ {
+        return 1.0;
+    }
     let excess = max(max(max(color.r, color.g), color.b) - 0.5, 0.0) / post.headroom;
     return 1.0 + (post.headroom - 1.0) * excess * excess / (1.0 + excess * excess);
 }
 
 fn displayed(nits: vec3f) -> vec3f {
-    let rods = post.night_vision * (1.0 - smoothstep(-7.0, 1.0, log2(max(luminance(nits), 1e-9))));
-    var color = mix(nits, dot(nits, ROD_RESPONSE) * ROD_COLOR, rods) * exposure();
+    var color = nits;
+    if luminance(nits) < 2.0 {
+        let rods = post.night_vision * (1.0 - smoothstep(-7.0, 1.0, log2(max(luminance(nits), 1e-9))));
+        color = mix(nits, dot(nits, ROD_RESPONSE) * ROD_COLOR, rods);
+    }
+    color *= exposure();
     if post.contrast != 1.0 {
         color = MIDDLE_GREY * pow(clamp(color / MIDDLE_GREY, vec3f(1e-9), vec3f(1e6)), vec3f(post.contrast));
     }

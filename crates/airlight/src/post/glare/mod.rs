@@ -12,8 +12,9 @@ use glam::{UVec2, Vec2, Vec3, Vec4};
 
 source!(SPREAD = "spread.wgsl", [INPUT]);
 source!(GATHER = "gather.wgsl", [SPREAD]);
-source!(HALVE = "halve.wgsl", []);
-source!(VEIL = "veil.wgsl", [shader::MATH]);
+source!(TENT = "tent.wgsl", []);
+source!(SHRINK = "shrink.wgsl", [TENT]);
+source!(VEIL = "veil.wgsl", [TENT, shader::MATH]);
 source!(SUM = "sum.wgsl", [], [PostUniform::wgsl]);
 source!(BLOOM = "bloom.wgsl", [SPREAD]);
 source!(WITHOUT_BLOOM = "without_bloom.wgsl", []);
@@ -37,7 +38,7 @@ pub fn add_bloom(recording: &mut Recording, picture: Option<(&Pass, [u32; 2])>, 
     let Some((picture, size)) = picture else { return display.parts.push(&WITHOUT_BLOOM) };
     let size = UVec2::from(size).as_vec2();
     let coarsest = (size * (COARSEST / size.min_element())).round().min(Vec2::splat(MOST_COARSEST)).as_uvec2();
-    let halvings = ((size.min_element() / (2.0 * COARSEST)).log2().round() as usize).clamp(1, LEVELS.len() - 1);
+    let halvings = ((size.min_element() / (2.0 * COARSEST)).log2().round() as usize).clamp(2, LEVELS.len() - 1);
     // A small picture leaves out the finest levels.
     let first = LEVELS.len() - 1 - halvings;
     let level = |index: usize, name| {
@@ -46,14 +47,15 @@ pub fn add_bloom(recording: &mut Recording, picture: Option<(&Pass, [u32; 2])>, 
     };
     let base = level(first, "coarser");
     recording.dispatch(picture.extended("bloom gather", &GATHER, &[Binding::Write(base)]), groups(&base));
-    for index in first + 1..LEVELS.len() {
-        let coarser = level(index, "coarser");
-        let bindings = [Binding::Sampler, Binding::Read(level(index - 1, "finer")), Binding::Write(coarser)];
-        recording.dispatch(Pass::new("bloom levels", &HALVE, "main", &bindings), groups(&coarser));
+    for index in (first..LEVELS.len() - 2).step_by(2) {
+        let (halved, quartered) = (level(index + 1, "halved"), level(index + 2, "quartered"));
+        let finer = Binding::Read(level(index, "finer"));
+        let bindings = [Binding::Sampler, finer, Binding::Write(halved), Binding::Write(quartered)];
+        recording.dispatch(Pass::new("bloom levels", &SHRINK, "main", &bindings), groups(&halved));
     }
-    let veil = Texture { id: "veil", ..level(LEVELS.len() - 1, "coarser") };
-    let bindings = [Binding::Read(level(LEVELS.len() - 1, "finer")), Binding::Write(veil)];
-    recording.dispatch(Pass::new("bloom levels", &VEIL, "main", &bindings), veil.size);
+    let veil = level(LEVELS.len() - 1, "coarser");
+    let bindings = [Binding::Sampler, Binding::Read(level(LEVELS.len() - 2, "finer")), Binding::Write(veil)];
+    recording.dispatch(Pass::new("bloom veil", &VEIL, "main", &bindings), veil.size);
     let glow = Texture { id: "glow", ..level(first + 1, "glow") };
     let mut bindings = vec![Binding::Uniform(SETTINGS), Binding::Sampler, Binding::Write(glow)];
     bindings.push(Binding::Read(Texture { name: "veil", ..veil }));

@@ -1,5 +1,5 @@
-// Spreads the coarsest level over the whole picture, as the cube of the distance. Without this tail the glow of something as
-// bright as the sun would end at a rim.
+// Makes the coarsest level, and spreads it over the whole picture as the cube of the distance. Without this tail the glow of
+// something as bright as the sun would end at a rim.
 //
 // Each pair of texels trades the same share both ways, which keeps the sum and leaves a flat colour flat.
 
@@ -9,14 +9,14 @@ var<workgroup> gains: array<vec4f, THREADS>;
 
 @compute @workgroup_size(THREADS)
 fn main(@builtin(workgroup_id) texel: vec3u, @builtin(local_invocation_index) thread: u32) {
-    let size = textureDimensions(finer);
-    let own = textureLoad(finer, texel.xy, 0);
+    let size = textureDimensions(coarser_out);
+    let own = shrunk(texel.xy, 2u);
     var gain = vec4f(0.0);
     for (var at = thread; at < size.x * size.y; at += THREADS) {
         let other = vec2u(at % size.x, at / size.x);
         let apart = vec2f(other) - vec2f(texel.xy);
         let nearness = inverseSqrt(1.0 + dot(apart, apart));
-        gain += (textureLoad(finer, other, 0) - own) * (nearness * nearness * nearness / (2.0 * PI));
+        gain += (shrunk(other, 2u) - own) * (nearness * nearness * nearness / (2.0 * PI));
     }
     gains[thread] = gain;
     workgroupBarrier();
