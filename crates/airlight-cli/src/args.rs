@@ -171,6 +171,9 @@ pub struct BenchArgs {
     /// Change the fog's density every frame as well
     #[arg(long)]
     pub animate_fog: bool,
+    /// How fast the camera turns at most, in degrees a second
+    #[arg(long, default_value_t = 5.0, value_name = "DEGREES")]
+    pub pan: f32,
     /// Time the blended draw in place of the compute composite
     #[arg(long)]
     pub blended: bool,

@@ -1,10 +1,10 @@
-// Measures the picture's brightness on a 64 x 64 lattice.
+// Measures the picture's brightness on a 64 x 36 lattice.
 //
 // A mean of logarithms lets dark ground burn out the sky, and a plain mean lets the sun darken everything. So this
 // takes a mean of square roots, with highlights capped against the logarithmic mean.
 
 const THREADS = 256u;
-const EACH = 16u;
+const EACH = 9u;
 const DARKEST_NITS = 1e-6;
 
 var<workgroup> sums: array<vec2f, THREADS>;
@@ -28,8 +28,8 @@ fn main(@builtin(local_invocation_index) thread: u32) {
     var samples: array<vec2f, EACH>;
     var sum = vec2f(0.0);
     for (var index = 0u; index < EACH; index++) {
-        let cell = thread * EACH + index;
-        let place = (vec2f(vec2u(cell % 64u, cell / 64u)) + 0.5) / 64.0;
+        let cell = index * THREADS + thread;
+        let place = (vec2f(vec2u(cell % 64u, cell / 64u)) + 0.5) / vec2f(64.0, 36.0);
         let texel = in_nits(source_texel(vec2u(place * vec2f(post.size)), 0u));
         let nits = luminance(texel.rgb);
         // Black is empty space, which says nothing of how bright the subject is. The middle counts a little more.

@@ -28,8 +28,10 @@ fn showing_at(pixel: vec2u) -> Showing {
     if CLOUDY != 0u {
         found = detail_at(sight, true);
     }
-    let share = select(share_before(found, surface.distance_m), 1.0, surface.background);
-    let through = mix(1.0, found.transmittance, share);
+    var through = found.transmittance;
+    if through < 1.0 && !surface.background {
+        through = mix(1.0, through, share_before(found, surface.distance_m));
+    }
     // Volumes count as one more cloud, at the depth where each stops light.
     var volumes = vec2f(0.0);
     if frame.local.volume_count > 0u {

@@ -24,12 +24,12 @@ pub fn drift_m(scene: &Scene) -> Result<f64> {
 }
 
 /// Sways the camera and the lights about where the scene has them, so that nothing stays cached between frames.
-pub fn in_motion(mut scene: Scene, time_s: f64, drift_m: f64, animate_fog: bool) -> Scene {
+pub fn in_motion(mut scene: Scene, time_s: f64, drift_m: f64, pan: f32, animate_fog: bool) -> Scene {
     let (environment, sway) = (&mut scene.environment, time_s.sin());
     let position = scene.camera.camera(&environment.space, 1.0).position;
     let drift = 0.5 * drift_m * (1.0 - time_s.cos()) / environment.space.metres_per_unit;
     scene.camera.position = Some(position.map(|coordinate| coordinate + drift));
-    scene.camera.azimuth += 5.0 * sway;
+    scene.camera.azimuth += f64::from(pan) * sway;
 
     let swing = |azimuth: &mut f32, elevation: &mut f32| {
         *azimuth += time_s as f32;
@@ -133,7 +133,7 @@ mod tests {
         for height_m in [-4.0, 2.0] {
             let text = format!("camera.position = [0, {height_m}, 0]\nwater = [{{ wind_speed = 0 }}]");
             let scene = SceneFile::parse("", text.as_bytes()).unwrap().at(0.0).unwrap();
-            let furthest = in_motion(scene.clone(), std::f64::consts::PI, drift_m(&scene).unwrap(), false);
+            let furthest = in_motion(scene.clone(), std::f64::consts::PI, drift_m(&scene).unwrap(), 5.0, false);
             let [_, moved_m, _] = furthest.camera.position.unwrap();
             assert!((moved_m - height_m - 0.25 * f64::abs(height_m)).abs() < 1e-6, "{moved_m}");
         }

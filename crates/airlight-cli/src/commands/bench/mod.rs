@@ -85,6 +85,7 @@ impl<'a> Bench<'a> {
     fn open(args: &'a BenchArgs) -> Result<Self> {
         let source = SceneSource::open(&args.scene, &args.overrides)?;
         let mut scene = source.file.at(0.0)?;
+        ensure!(args.pan.abs() <= 3600.0, "--pan must be from -3600 to 3600 degrees a second");
         ensure!(!args.animate_fog || scene.environment.fog.is_some(), "--animate-fog needs a scene with [fog]");
         if !args.instances.is_empty() {
             instances::check(&scene)?;
@@ -123,7 +124,8 @@ impl<'a> Bench<'a> {
 
     fn shot(&self, index: u32) -> Result<Shot> {
         let time_s = f64::from(index) / FRAMES_PER_SECOND;
-        let mut scene = in_motion(self.source.file.at(time_s)?, time_s, self.drift_m, self.args.animate_fog);
+        let mut scene =
+            in_motion(self.source.file.at(time_s)?, time_s, self.drift_m, self.args.pan, self.args.animate_fog);
         self.street.add_to(&mut scene.environment);
         Ok(Shot::new(scene, self.args.size, self.args.size.aspect(), time_s, Pass::Color))
     }

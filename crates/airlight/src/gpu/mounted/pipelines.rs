@@ -122,14 +122,25 @@ fn color_target(attachment: &Attachment) -> wgpu::ColorTargetState {
     wgpu::ColorTargetState { format: attachment.format, blend, write_mask: wgpu::ColorWrites::COLOR }
 }
 
+/// wgpu counts the turns of every loop, which keeps drivers from unrolling them and costs a fifth of the sky's time.
+/// Only a user's own WGSL needs that.
+#[expect(unsafe_code)]
+fn shader_module(device: &wgpu::Device, pass: &Pass) -> wgpu::ShaderModule {
+    let source = wgpu::ShaderSource::Wgsl(pass.wgsl().into());
+    let checks = wgpu::ShaderRuntimeChecks { force_loop_bounding: pass.authored.is_some(), ..Default::default() };
+    // SAFETY: the library's loops end, since they count to a limit or use up a list. All other checks stay on.
+    unsafe {
+        device.create_shader_module_trusted(wgpu::ShaderModuleDescriptor { label: Some(pass.name), source }, checks)
+    }
+}
+
 fn compile(
     device: &wgpu::Device,
     pass: &Pass,
     visibility: wgpu::ShaderStages,
 ) -> (wgpu::ShaderModule, wgpu::BindGroupLayout, wgpu::PipelineLayout) {
     let label = Some(pass.name);
-    let source = wgpu::ShaderSource::Wgsl(pass.wgsl().into());
-    let module = device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source });
+    let module = shader_module(device, pass);
     let entries: Vec<_> =
         (0..).zip(&pass.bindings).map(|(at, binding)| layout_entry(at, binding, visibility)).collect();
     let bindings = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label, entries: &entries });

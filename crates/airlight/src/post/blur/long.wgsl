@@ -5,16 +5,6 @@ const MOST_MIXED_TAPS = 48.0;
 // In the streaks' logarithmic depth.
 const NEARER = 0.02;
 
-fn even_blur(pixel: vec2u, streak: vec2f) -> vec4f {
-    // The extra tap lets a blur of under a pixel fade in.
-    let taps = min(ceil(length(streak) + 1.0 - LEAST_STREAK), f32(TAPS));
-    var sum = vec4f(0.0);
-    for (var tap = 0.0; tap < taps; tap += 1.0) {
-        sum += blurred_at(tap_place(pixel, streak * tap_share(tap, taps, 0.5))) / taps;
-    }
-    return sum;
-}
-
 fn is_in_front(other: vec3f, own: vec3f) -> bool {
     return other.z < own.z - NEARER && is_other_motion(other.xy - own.xy, own.xy);
 }
@@ -87,7 +77,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let own = textureLoad(streaks, id.xy, 0).xyz;
     let tile = tile_of(id.xy);
     if tile.z == 0.0 {
-        textureStore(streaked_out, id.xy, even_blur(id.xy, own.xy));
+        // The extra tap lets a blur of under a pixel fade in.
+        textureStore(streaked_out, id.xy, even_blur(id.xy, own.xy, min(ceil(length(own.xy) + 1.0 - LEAST_STREAK), f32(TAPS))));
     } else {
         textureStore(streaked_out, id.xy, under_passers(id.xy, own, tile.xy, own_layer(id.xy, own)));
     }

@@ -20,17 +20,19 @@ source!(VELOCITY = "velocity.wgsl", [LAYOUT, showing::SHOWING]);
 source!(WITH_OBJECTS = "with_objects.wgsl", []);
 source!(WITHOUT_OBJECTS = "without_objects.wgsl", []);
 source!(MOTION = "motion.wgsl", [VELOCITY], [PostUniform::wgsl]);
-source!(STREAKS = "streaks.wgsl", [VELOCITY]);
+source!(STREAKS = "streaks.wgsl", [VELOCITY, INPUT]);
 source!(DILATE = "dilate.wgsl", [LAYOUT]);
 source!(BLURRED = "picture.wgsl", [INPUT, LAYOUT]);
 source!(TAPPING = "tapping.wgsl", [LAYOUT]);
-source!(SHORT = "short.wgsl", [INPUT, TAPPING]);
+source!(SHORT = "short.wgsl", [TAPPING]);
 source!(LONG = "long.wgsl", [TAPPING]);
 source!(FILTERED = "filtered.wgsl", []);
 source!(UNFILTERED = "unfiltered.wgsl", []);
 
 const TILE: u32 = 16;
 const TAPS: u32 = 8;
+/// Pixels for each thread of a short pass.
+const SHORT_ROWS: u32 = 8;
 const SETUP: Buffer = Buffer::of::<BlurUniform>("blur", Owner::View);
 /// The length in pixels of the picture's longest streak.
 const LONGEST: Buffer = Buffer::of::<f32>("longest_streak", Owner::View);
@@ -118,39 +120,35 @@ pub fn record(
     let (streaks, tiles) = (texture("streaks", [width, height, 1]), texture("streak_tiles", [2 * across, down, 1]));
     let dilated = texture("dilated_streaks", [across, down, 1]);
 
-    let moving = moving(recording, job, blur, showing, &movement.lens);
-    recording.commands.push(Command::Clear { buffer: LONGEST, bytes: LONGEST.bytes });
-    let longest = Binding::WriteBuffer(Buffer { wgsl_type: "atomic<u32>", ..LONGEST });
-    let own = [longest, Binding::Write(streaks), Binding::Write(tiles)];
-    recording.dispatch(moving.extended("blur streaks", &STREAKS, &own), [across, down, 1]);
-    let common = [Binding::Uniform(SETUP), Binding::ReadBuffer(LONGEST)];
-    let bindings = [&common[..], &[Binding::Read(tiles), Binding::Write(dilated)]].concat();
-    recording.dispatch(Pass::new("blur tiles", &DILATE, "main", &bindings), [across.div_ceil(8), down.div_ceil(8), 1]);
-
     // Single precision is kept for a host that has it.
     let is_full = matches!(job.source.encoding, Encoding::Float { largest } if largest > 1e5);
     let format = if is_full { Format::Full } else { Format::Half };
     let picture = |id, name| Texture { name, format, ..texture(id, [width, height, 1]) };
-    let guides = [Binding::Read(streaks), Binding::Read(dilated)];
-    let groups = [width.div_ceil(16), height.div_ceil(8), 1];
-    // The first and the last pass write the same texture.
-    let after = |fewest_pixels: u32| {
-        let own = [&common[..], &[Binding::Read(picture("blurred", "blurred"))]].concat();
-        Pass { parts: vec![&BLURRED], ..sharp.extended("", &INPUT, &own).with("BLURRED_FROM", fewest_pixels) }
+
+    let mut first =
+        moving(recording, job, blur, showing, &movement.lens).extended("blur streaks", &STREAKS, &sharp.bindings);
+    recording.commands.push(Command::Clear { buffer: LONGEST, bytes: LONGEST.bytes });
+    first.bindings.push(Binding::WriteBuffer(Buffer { wgsl_type: "atomic<u32>", ..LONGEST }));
+    first.bindings.extend([streaks, tiles, picture("half_blurred", "streaked")].map(Binding::Write));
+    first.parts.extend(&sharp.parts);
+    recording.dispatch(first.with("SAMPLES", job.source.samples), [across, down, 1]);
+    let common = [Binding::Uniform(SETUP), Binding::ReadBuffer(LONGEST)];
+    let bindings = [&common[..], &[Binding::Read(tiles), Binding::Write(dilated)]].concat();
+    recording.dispatch(Pass::new("blur tiles", &DILATE, "main", &bindings), [across.div_ceil(8), down.div_ceil(8), 1]);
+
+    let pass = |name, source, from, to| {
+        let reads = [streaks, dilated, picture(from, "blurred")].map(Binding::Read);
+        let own = [Binding::TilingSampler, Binding::Write(picture(to, "streaked"))];
+        let parts = vec![if is_full { &UNFILTERED } else { &FILTERED }];
+        Pass { parts, ..Pass::new(name, source, "main", &[&common[..], &reads, &own].concat()) }
     };
-    for (reading, id, divisor) in
-        [(sharp.extended("", &INPUT, &common), "blurred", TAPS * TAPS), (after(TAPS * TAPS), "half_blurred", TAPS)]
-    {
-        let own = [&guides[..], &[Binding::Write(picture(id, "streaked"))]].concat();
-        recording.dispatch(reading.extended("blur short", &SHORT, &own).with("DIVISOR", divisor), groups);
+    // Both short passes run or neither does, so the last always reads the same texture.
+    for (from, to, divisor) in [("half_blurred", "blurred", TAPS * TAPS), ("blurred", "half_blurred", TAPS)] {
+        let short = pass("blur short", &SHORT, from, to).with("DIVISOR", divisor).with("SHORT_ROWS", SHORT_ROWS);
+        recording.dispatch(short, [width.div_ceil(16), height.div_ceil(8 * SHORT_ROWS), 1]);
     }
-    let own = [
-        Binding::TilingSampler,
-        Binding::Read(picture("half_blurred", "blurred")),
-        Binding::Write(picture("blurred", "streaked")),
-    ];
-    let mut long = Pass::new("blur long", &LONG, "main", &[&common[..], &guides, &own].concat());
-    long.parts.push(if is_full { &UNFILTERED } else { &FILTERED });
-    recording.dispatch(long, groups);
-    Some(after(0))
+    recording
+        .dispatch(pass("blur long", &LONG, "half_blurred", "blurred"), [width.div_ceil(16), height.div_ceil(8), 1]);
+    let own = [&common[..], &[Binding::Read(picture("blurred", "blurred"))]].concat();
+    Some(Pass { parts: vec![&BLURRED], ..sharp.extended("", &INPUT, &own) })
 }

@@ -21,3 +21,11 @@ fn pixel_at(place: vec2f) -> vec2u {
 fn tile_of(pixel: vec2u) -> vec3f {
     return textureLoad(dilated_streaks, pixel / TILE, 0).xyz;
 }
+
+fn even_blur(pixel: vec2u, streak: vec2f, taps: f32) -> vec4f {
+    var sum = vec4f(0.0);
+    for (var tap = 0.0; tap < taps; tap += 1.0) {
+        sum += blurred_at(tap_place(pixel, streak * tap_share(tap, taps, 0.5)));
+    }
+    return sum / taps;
+}

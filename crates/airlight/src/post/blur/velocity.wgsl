@@ -23,12 +23,15 @@ fn motion_at(pixel: vec2u) -> Moved {
     if distance_m == NEVER {
         point = select(vec4f(sight.direction, 0.0), vec4f(sight.origin, 1.0), sight.parallel);
     }
-    var shares = moved_by_camera(sight, point);
-    if !showing.background && showing.water_m == NEVER {
-        shares = object_motion(own, shares);
-    }
     // Against the sky a thin cloud is all that can be seen to move, but it must not drag the sun along.
     let cloudy = select(step(0.5, showing.opacity), smoothstep(0.02, 0.3, showing.opacity), distance_m == NEVER);
+    var shares = vec2f(0.0);
+    if cloudy < 1.0 {
+        shares = moved_by_camera(sight, point);
+        if !showing.background && showing.water_m == NEVER {
+            shares = object_motion(own, shares);
+        }
+    }
     if cloudy > 0.0 {
         distance_m = detail_distance_m(showing.found).x;
         shares = mix(shares, moved_by_camera(sight, vec4f(sight.origin + sight.direction * distance_m - blur.drift_m, 1.0)), cloudy);

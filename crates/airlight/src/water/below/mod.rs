@@ -49,7 +49,7 @@ pub fn record(recording: &mut Recording, waves: &[Binding], has_caustics: bool, 
     if has_caustics && !lens_only {
         recording.commands.push(Command::Clear { buffer: GATHERED, bytes: GATHERED.bytes });
         let bindings = [&common[..], &[Binding::WriteBuffer(GATHERED)]].concat();
-        recording.dispatch(Pass::new("water photons", &FOCUS, "scatter", &bindings), [SIDE / 4, SIDE / 4, 1]);
+        recording.dispatch(Pass::new("water photons", &FOCUS, "scatter", &bindings), [SIDE / 8, SIDE / 8, 1]);
         recording.dispatch(Pass::new("water caustics", &FOCUS, "publish", &bindings), [SIDE / 8, SIDE / 8, 1]);
     }
 }

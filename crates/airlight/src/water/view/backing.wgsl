@@ -8,13 +8,13 @@ struct Backing {
 }
 
 fn backing_count() -> u32 {
-    return SAMPLES << inputs.coverage;
+    return SAMPLES << COVERAGE;
 }
 
 fn backing_at(sight: Sight, pixel: vec2u, layer: u32) -> Backing {
     let surface = surface_at(sight, pixel, layer % SAMPLES);
     let color = made_finite(load_color(inputs.color_origin + pixel, layer % SAMPLES));
-    let covered = select(1.0, saturate(color.a), inputs.coverage != 0u);
+    let covered = select(1.0, saturate(color.a), COVERAGE != 0u);
     if layer >= SAMPLES || surface.background {
         return Backing(vec3f(0.0), NEVER, select(covered, 1.0 - covered, layer >= SAMPLES));
     }
@@ -33,7 +33,7 @@ fn refracted_backing(own: Backing, passage: Passage, dive: Dive, face: Face, sig
         return own;
     }
     let color = made_finite(load_color(inputs.color_origin + seen.pixel, layer));
-    if inputs.coverage != 0u && color.a < 1.0 {
+    if COVERAGE != 0u && color.a < 1.0 {
         return own;
     }
     return Backing(color.rgb, dot(seen.offset_m - sight.origin, sight.direction), own.share);

@@ -41,8 +41,28 @@ fn add_surf(water: u32, place_m: vec2f, shore: Shore, surf: Surf, imprint: Impri
     return vec3f(slope, crest * sharp);
 }
 
+// Waves that face the eye hide those that do not, so a pixel is shorter on them than on a plane.
+fn imprint_stretch(water: u32, sight: Sight, up: vec3f) -> f32 {
+    return 1.0 / (abs(dot(sight.direction, up)) + 0.01 + 0.25 * frame.water[water].steepness);
+}
+
+// Wakes, splashes and rain, as `disturbed_at` gives them.
+fn stirring_at(water: u32, sight: Sight, distance_m: f32, mask: vec2u) -> vec4f {
+    var sum = vec4f(0.0, 0.0, 0.0, disturbances.rain.variance);
+    if disturbances.rain.layers > 0.0 || any(mask != vec2u(0u)) {
+        let point_m = sight.origin + sight.direction * distance_m;
+        let size_m = water_footprint_m(distance_m) * sqrt(imprint_stretch(water, sight, water_up(water, point_m)));
+        sum = disturbed_at(mask, chart_place_m(water, point_m), size_m);
+        let rain = rain_dimples(chart_place_m(water, point_m), size_m);
+        sum += vec4f(rain.xy, 0.0, rain.z);
+    }
+    return sum;
+}
+
 // `thickness_m` is that of the water over the host's surface.
 fn face_at(water: u32, sight: Sight, distance_m: f32, thickness_m: f32, mask: vec2u) -> Face {
+    // First, while few values are held: its long code would otherwise cost every pixel registers.
+    let stirred = stirring_at(water, sight, distance_m, mask);
     let own = &frame.water[water];
     let point_m = sight.origin + sight.direction * distance_m;
     var up = water_up(water, point_m);
@@ -61,9 +81,8 @@ fn face_at(water: u32, sight: Sight, distance_m: f32, thickness_m: f32, mask: ve
     }
     let width_m = water_footprint_m(distance_m);
     let heading = normalize(sight.direction * axes + vec2f(1e-9, 0.0));
-    // Waves that face the eye hide those that do not, so a pixel is shorter on them than on a plane.
-    let length_m = width_m / (abs(dot(sight.direction, up)) + 0.01 + 0.25 * (*own).steepness);
-    let imprint = Imprint(vec2f(-heading.y, heading.x) * width_m, heading * length_m, sqrt(width_m * length_m));
+    let length_m = width_m * imprint_stretch(water, sight, up);
+    let imprint = Imprint(vec2f(-heading.y, heading.x) * width_m, heading * length_m, width_m, length_m, sqrt(width_m * length_m));
 
     let shore = shore_at(water, place_m);
     var train: Surf;
@@ -75,12 +94,6 @@ fn face_at(water: u32, sight: Sight, distance_m: f32, thickness_m: f32, mask: ve
     var surf = vec3f(0.0);
     if has_surf(water) {
         surf = add_surf(water, place_m, shore, train, imprint, &sum);
-    }
-    let ground_m = chart_place_m(water, point_m);
-    let rain = rain_dimples(ground_m, imprint.size_m);
-    var stirred = vec4f(rain.xy, 0.0, rain.z);
-    if any(mask != vec2u(0u)) {
-        stirred += disturbed_at(mask, ground_m, imprint.size_m);
     }
     // Lively water froths where it laps on something.
     let lapping = saturate(1.5 * (*own).own_reach_m * gain - 0.15 + rapids) * 0.55 * saturate(1.0 - thickness_m / (0.07 + 0.15 * rapids));

@@ -15,7 +15,7 @@ fn whitecap_cover(water: u32, gathering: vec2f, imprint: Imprint) -> f32 {
 
 // The roller tumbles down the face ahead of the crest, and leaves foam that lasts until the next. `blur` is in cycles.
 fn breaker_cover(water: u32, place_m: vec2f, surf: Surf, ruffle: Ruffle, imprint: Imprint, blur: f32) -> f32 {
-    let along = pattern_at(water, place_m, vec2f(47.0), imprint);
+    let along = blotches_at(water, place_m, vec2f(47.0), imprint);
     let toe = surf.breaking * (0.09 * along.z + 0.012 * ruffle.gathering.x + 0.06 * ruffle.height_m) + 0.01;
     let age = fract(surf.cycle + toe);
     let front = smoothstep(0.0, 0.02 + blur, age);

@@ -7,7 +7,7 @@ fn clarity_along(point_m: vec3f, way: vec3f, length_m: f32) -> vec3f {
     return exp(-air_at(max(site.height_m, 0.0)).extinction * length_m * f32(frame.medium.planet)) * mix(1.0, exp(-fog), frame.gameplay.fog_opacity);
 }
 
-fn mirrored_scene(corners: Corners, point_m: vec3f, face: Face, facet: Facet, under: bool) -> Mirrored {
+fn mirrored_scene(corners: Corners, point_m: vec3f, face: Face, facet: Facet, under: bool, steepness: f32) -> Mirrored {
     let nodes = nodes_at(corners);
     // Positive halves sort as their bits do.
     var at_m = unpack2x16float(min(min(nodes[0].light.w, nodes[1].light.w), min(nodes[2].light.w, nodes[3].light.w))).y;
@@ -17,7 +17,9 @@ fn mirrored_scene(corners: Corners, point_m: vec3f, face: Face, facet: Facet, un
     // Distances go by their share of the way across the screen, in which the secant method works well.
     let scale_m = length(point_m) + 1.0;
     var last = vec2f(0.0);
-    for (var attempt = 0u; attempt < min(frame.waters.steps, 4u) && found.share < 0.95; attempt++) {
+    // Waves break the image up, which hides what more attempts would mend.
+    let attempts = min(frame.waters.steps, select(4u, 2u, steepness > 2.0 * CALM_STEEPNESS));
+    for (var attempt = 0u; attempt < attempts && found.share < 0.95; attempt++) {
         let seen = pictured_toward(point_m + facet.mirrored * at_m, 0u);
         let apart_m = seen.offset_m - point_m;
         if seen.background || seen.share <= 0.0 {

@@ -23,7 +23,11 @@ source!(FOAM = "foam.wgsl", [RUFFLE]);
 source!(FACE = "face.wgsl", [FOAM, DISTURBANCE, RAIN]);
 source!(SKIN = "skin.wgsl", [FACE, THROUGH, probe::LOOKUP]);
 source!(MIRROR = "mirror.wgsl", [transport::DEPTH, detail::PLACE]);
-source!(MIRRORED = "mirrored.wgsl", [MIRROR, SKIN, crate::media::SMOOTH]);
+source!(
+    MIRRORED = "mirrored.wgsl",
+    [MIRROR, SKIN, crate::media::SMOOTH],
+    [|| format!("const CALM_STEEPNESS = {CALM_STEEPNESS};\n")]
+);
 source!(BACKING = "backing.wgsl", [MIRROR, SKIN]);
 source!(WET = "wet.wgsl", [waves::HEIGHT]);
 source!(LAYER = "layer.wgsl", [transport::DEPTH]);
@@ -32,11 +36,7 @@ source!(SHADE = "shade.wgsl", [TRACE, MIRRORED, BACKING, WET, LAYER, transport::
 
 source!(WITH_LAMPS = "with_lamps.wgsl", [SKIN, light::lamps::PASSING]);
 source!(WITHOUT_LAMPS = "without_lamps.wgsl", []);
-source!(
-    WITH_CLOUDS = "with_clouds.wgsl",
-    [transport::CLOUDY],
-    [|| format!("const CALM_STEEPNESS = {CALM_STEEPNESS};\n")]
-);
+source!(WITH_CLOUDS = "with_clouds.wgsl", [transport::CLOUDY]);
 source!(WITHOUT_CLOUDS = "without_clouds.wgsl", []);
 
 /// Water with waves up to twice this steep mirrors sharp clouds.
@@ -114,7 +114,7 @@ pub fn record(
     shade.parts.push(if clouds.is_some() { &WITH_CLOUDS } else { &WITHOUT_CLOUDS });
     let [width, height] = job.depth.size;
     recording.dispatch(
-        shade.with("IS_NODE", false).with("SAMPLES", job.depth.samples),
+        shade.with("IS_NODE", false).with("SAMPLES", job.depth.samples).with("COVERAGE", job.coverage),
         [width.div_ceil(16), height.div_ceil(8), 1],
     );
 }

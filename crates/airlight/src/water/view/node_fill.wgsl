@@ -69,7 +69,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     var mask = vec2u(0u);
     var mirror_m = NEVER;
     let dive = dive_of(passage, sight, lighting, up, up, up);
-    if passage.under {
+    // From the air only a few sights get in, through a hull, and all the others would wait for them.
+    if passage.under && (frame.waters.immersion != DRY || sight.parallel) {
         lighting.rays = god_rays(passage, sight, bundle, dive, up);
     }
     if passage.distance_m < NEVER && !passage.open {

@@ -17,6 +17,16 @@ fn hint_among(corners: Corners) -> Hint {
     );
 }
 
+// Waves that fit between nodes this many pixels' widths apart are lower than half a pixel.
+const LONGEST_GUESS = 25.0;
+
+// Whether the nodes lie so close together on one sea that a march would find no more.
+fn is_hint_enough(hint: Hint, sight: Sight) -> bool {
+    let is_plain = LONE_WATER != 0u && frame.waters.immersion != AWASH && dry_spaces() == 0u && all(hint.mask == vec2u(0u)) && !sight.parallel;
+    let is_ahead = hint.span_m.x > port_distance_m(sight) && hint.span_m.y < NEVER;
+    return is_plain && frame.water[0].reach_m >= TALL_WAVES_M && is_ahead && hint.span_m.y - hint.span_m.x < LONGEST_GUESS * water_footprint_m(hint.span_m.x);
+}
+
 // A passage with the ground at its edge.
 struct Meeting {
     passage: Passage,
@@ -27,7 +37,10 @@ struct Meeting {
 
 // Wet ground with no water on it counts as a surface just before the host's.
 fn meet_water(sight: Sight, furthest_m: f32, hint: Hint) -> Meeting {
-    var passage = trace_water(sight, furthest_m, hint, 3u * frame.waters.steps / 2u);
+    var passage = Passage(0u, hint.under_count == 4u, first_distance_m(sight), select(NEVER, hint.likely_m, hint.likely_m < furthest_m), false);
+    if !is_hint_enough(hint, sight) {
+        passage = trace_water(sight, furthest_m, hint, 3u * frame.waters.steps / 2u);
+    }
     let falling = max(-dot(sight.direction, frame.eye.up), 0.02);
     var thickness_m = select((furthest_m - passage.distance_m) * falling, NEVER, passage.under || furthest_m == NEVER);
     var wetness: Wetness;
@@ -53,7 +66,7 @@ fn thinned_face(face: Face, presence: f32) -> Face {
 fn pixel_skin(meeting: Meeting, sight: Sight, face: Face, facet: Facet, dive: Dive, corners: Corners, lighting: Lighting, presence: f32) -> Skin {
     let water = meeting.passage.water;
     let point_m = sight.origin + sight.direction * meeting.passage.distance_m;
-    var scene = mirrored_scene(corners, point_m, face, facet, meeting.passage.under);
+    var scene = mirrored_scene(corners, point_m, face, facet, meeting.passage.under, frame.water[water].steepness);
     if meeting.passage.under {
         return skin_from_below(water, face, facet, dive, lighting, scene);
     }
@@ -67,11 +80,6 @@ fn pixel_skin(meeting: Meeting, sight: Sight, face: Face, facet: Facet, dive: Di
 // The mean of the output over the samples that lie beyond `start_m`.
 fn shade_water(pixel: vec2u, sight: Sight, meeting: Meeting, start_m: f32, hint: Hint) -> vec3f {
     let passage = meeting.passage;
-    var corners = corners_about(sight.clip);
-    if hint.under_count != 4u * u32(passage.under) {
-        corners = on_side(corners, passage.under);
-    }
-    let lighting = lighting_among(corners);
     let up = water_up(passage.water, sight.origin + sight.direction * start_m);
     let has_skin = passage.distance_m < NEVER && !passage.open;
     let presence = smoothstep(0.0, SOFT_SHORE_M, meeting.thickness_m);
@@ -80,6 +88,11 @@ fn shade_water(pixel: vec2u, sight: Sight, meeting: Meeting, start_m: f32, hint:
         let mask = select(vec2u(0u), hint.mask, passage.water == hint.water);
         face = thinned_face(face_at(passage.water, sight, passage.distance_m, meeting.thickness_m, mask), presence);
     }
+    var corners = corners_about(sight.clip);
+    if hint.under_count != 4u * u32(passage.under) {
+        corners = on_side(corners, passage.under);
+    }
+    let lighting = lighting_among(corners);
     let dive = dive_of(passage, sight, lighting, face.up, face.bulk, face.normal);
     var skin = Skin(vec3f(0.0), 1.0);
     var sky = vec3f(0.0);

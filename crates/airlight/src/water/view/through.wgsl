@@ -45,27 +45,17 @@ fn dive_of(passage: Passage, sight: Sight, lighting: Lighting, up: vec3f, bulk: 
     return dive;
 }
 
-// The water alone up to `end_m`, less what exclusions take out of it.
+// The water alone up to `end_m`. What exclusions take out of it is taken off its end.
 fn within_water(water: u32, dive: Dive, sight: Sight, end_m: f32, rays: vec4f) -> Transport {
-    let optics = frame.water[water].optics;
-    var sum = Transport(vec3f(0.0), vec3f(1.0));
-    for (var at_m = dive.from_m; at_m < end_m;) {
-        var gap = vec2f(end_m);
-        if dry_spaces() != 0u {
-            gap = min(next_gap(dry_spaces(), sight.origin, sight.direction, at_m), gap);
-        }
-        let length_m = min((gap.x - at_m) * dive.scale, BOTTOMLESS_M);
-        let depth_m = max(dive.depth_m + (at_m - dive.from_m) * dive.scale * dive.descent, 0.0);
-        let glow = water_glow(optics, dive.light, depth_m, dive.descent, dive.cosine, length_m);
-        let gain = ray_gain(rays, (gap.x - dive.from_m) / ray_unit_m(optics, dive.cosine));
-        sum.light += sum.transmittance * (glow.beam * gain + glow.rest * mix(1.0, gain, 0.35));
-        sum.transmittance *= exp(-(optics.absorption + optics.scattering) * length_m);
-        if dry_spaces() == 0u {
-            break;
-        }
-        at_m = gap.y;
+    let way_m = clamp(end_m - dive.from_m, 0.0, BOTTOMLESS_M);
+    var length_m = way_m * dive.scale;
+    if dry_spaces() != 0u {
+        length_m *= kept_share(dry_spaces(), sight.origin, sight.direction, dive.from_m + vec2f(0.0, way_m));
     }
-    return sum;
+    let optics = frame.water[water].optics;
+    let glow = water_glow(optics, dive.light, dive.depth_m, dive.descent, dive.cosine, length_m);
+    let gain = ray_gain(rays, way_m / ray_unit_m(optics, dive.cosine));
+    return Transport(glow.beam * gain + glow.rest * mix(1.0, gain, 0.35), exp(-(optics.absorption + optics.scattering) * length_m));
 }
 
 // From where the air ends, up to `end_m`.

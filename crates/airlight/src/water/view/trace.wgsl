@@ -1,5 +1,8 @@
 // Finds where a sight meets the waves, by marching through their heights.
 
+// Nodes may pass by a small water, so they only guide the march through waves that reach this high.
+const TALL_WAVES_M = 0.2;
+
 // What the nodes around a pixel have found.
 struct Hint {
     // The least and greatest distance of the surface, and their mean.
@@ -101,8 +104,9 @@ fn march_waves(water: u32, sight: Sight, approach: Approach, side: f32, span_m: 
         let is_first = step == 0u || now.x == last.x;
         let trend = max(select((last.y - now.y) / (now.x - last.x), abs(approach.heights.y), is_first), 1e-4);
         let closing = max(trend, 0.4 * bound);
-        // A bow wave is too steep for the last stretch to be guessed from one sample.
-        if abs(now.y) < (0.5 * footprint_m + 5e-4) * select(1.0, 0.05, is_first && any(hint.mask != vec2u(0u))) {
+        // On an even slope the last stretch can be guessed from one sample, but a bow wave is too steep for that.
+        let first_share = select(select(1.0, 8.0, is_even && stride_m > 0.0), 0.05, any(hint.mask != vec2u(0u)));
+        if abs(now.y) < (0.5 * footprint_m + 5e-4) * select(1.0, first_share, is_first) {
             return Marched(max(at_m + now.y / closing, span_m.x), true);
         }
         if now.y > 0.0 {
@@ -135,8 +139,7 @@ fn surface_distance_m(water: u32, sight: Sight, under: bool, from_m: f32, limit_
     if approach.gain == 0.0 || stirred_m.x > min(stirred_m.y, limit_m) {
         return NEVER;
     }
-    // Nodes may pass by a small water, so they only guide the march through tall waves.
-    if (*own).reach_m < 0.2 || is_river(water) {
+    if (*own).reach_m < TALL_WAVES_M || is_river(water) {
         hint.span_m = vec2f(0.0, NEVER);
     }
     if IS_NODE != 0u {

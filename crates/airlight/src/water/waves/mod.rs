@@ -106,8 +106,8 @@ impl Waves {
             Binding::WriteBuffer(rows),
             Binding::Write(parcels),
         ];
-        recording.dispatch(Pass::new("water rows", &TRANSFORM, "rows", &bindings), [MODES as u32, count, 1]);
-        recording.dispatch(Pass::new("water columns", &TRANSFORM, "columns", &bindings), [SIDE as u32, count, 1]);
+        recording.dispatch(Pass::new("water columns", &TRANSFORM, "columns", &bindings), [MODES as u32, count, 1]);
+        recording.dispatch(Pass::new("water rows", &TRANSFORM, "rows", &bindings), [SIDE as u32, count, 1]);
         let reads = [Binding::ReadBuffer(tiles), Binding::Read(parcels), Binding::TilingSampler];
         let pass = Pass::new("water tiles", &RESOLVE, "main", &[&reads[..], &levels].concat());
         recording.dispatch(pass, [groups, groups, count]);
