@@ -38,7 +38,7 @@ pub fn add_bloom(recording: &mut Recording, picture: Option<(&Pass, [u32; 2])>, 
     let Some((picture, size)) = picture else { return display.parts.push(&WITHOUT_BLOOM) };
     let size = UVec2::from(size).as_vec2();
     let coarsest = (size * (COARSEST / size.min_element())).round().min(Vec2::splat(MOST_COARSEST)).as_uvec2();
-    let halvings = ((size.min_element() / (2.0 * COARSEST)).log2().round() as usize).clamp(2, LEVELS.len() - 1);
+    let halvings = ((size.min_element() / (2.0 * COARSEST)).log2().round() as usize).clamp(1, LEVELS.len() - 1);
     // A small picture leaves out the finest levels.
     let first = LEVELS.len() - 1 - halvings;
     let level = |index: usize, name| {

@@ -24,7 +24,7 @@ const LONGEST_GUESS = 25.0;
 fn is_hint_enough(hint: Hint, sight: Sight) -> bool {
     let is_plain = LONE_WATER != 0u && frame.waters.immersion != AWASH && dry_spaces() == 0u && all(hint.mask == vec2u(0u)) && !sight.parallel;
     let is_ahead = hint.span_m.x > port_distance_m(sight) && hint.span_m.y < NEVER;
-    return is_plain && frame.water[0].reach_m >= TALL_WAVES_M && is_ahead && hint.span_m.y - hint.span_m.x < LONGEST_GUESS * water_footprint_m(hint.span_m.x);
+    return is_plain && frame.waters.steps > 0u && frame.water[0].reach_m >= TALL_WAVES_M && is_ahead && hint.span_m.y - hint.span_m.x < LONGEST_GUESS * water_footprint_m(hint.span_m.x);
 }
 
 // A passage with the ground at its edge.
