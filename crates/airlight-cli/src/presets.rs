@@ -26,7 +26,8 @@ pub const ALL: &[Preset] = presets![
     "graveyard-mist",
     "coast",
     "river",
-    "underwater"
+    "underwater",
+    "frozen"
 ];
 
 impl Preset {

@@ -20,7 +20,9 @@ impl LastAir {
     /// Whether the next still must solve anew. Left to itself, the library would spread a small change over frames.
     pub fn changes_to(&mut self, next: &Environment) -> bool {
         let fall = next.precipitation.as_ref().map(|fall| fall.explicit(&next.cloud_layers));
-        let air = (next.sky.clone(), next.fog.clone(), fall);
+        let mut sky = next.sky.clone();
+        sky.ground_albedo = next.ground_albedo();
+        let air = (sky, next.fog.clone(), fall);
         self.0.replace(air.clone()) != Some(air)
     }
 }

@@ -20,15 +20,18 @@ pub enum Format {
     Vdb,
     /// glTF, as JSON or as GLB.
     Gltf,
+    /// Per-face textures.
+    Ptex,
 }
 
 impl Format {
-    /// The format of a file, by its first bytes. SRTM tiles have no header, so they go by their `name`, as does
-    /// glTF with a damaged start.
+    /// The format of a file, by its first bytes. SRTM tiles have no header, so they go by their `name`, as do
+    /// glTF and Ptex with a damaged start.
     pub fn of(name: &Path, bytes: &[u8]) -> Option<Self> {
         match name.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
             Some("hgt") => Some(Self::Hgt),
             Some("gltf" | "glb") => Self::from_magic(bytes).or(Some(Self::Gltf)),
+            Some("ptx" | "ptex") => Self::from_magic(bytes).or(Some(Self::Ptex)),
             _ => Self::from_magic(bytes),
         }
     }
@@ -39,6 +42,7 @@ impl Format {
             [0x89, b'P', b'N', b'G', ..] => Some(Self::Png),
             [b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..] => Some(Self::Tiff),
             [0x93, b'N', b'U', b'M', b'P', b'Y', ..] => Some(Self::Npy),
+            [b'P', b't', b'e', b'x', ..] => Some(Self::Ptex),
             [b' ', b'B', b'D', b'V', ..] => Some(Self::Vdb),
             _ => crate::model::is_gltf(bytes).then_some(Self::Gltf),
         }
@@ -55,6 +59,7 @@ impl fmt::Display for Format {
             Self::Npy => "NumPy",
             Self::Vdb => "OpenVDB",
             Self::Gltf => "glTF",
+            Self::Ptex => "Ptex",
         })
     }
 }

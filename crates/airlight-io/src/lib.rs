@@ -7,19 +7,22 @@
 mod error;
 mod format;
 mod grid;
+mod lossy;
 pub mod model;
 mod plate;
 mod png_samples;
 mod scene;
 mod terrain;
+mod texture_file;
 
 pub use error::{MAX_PIXELS, MAX_SIDE, ReadError};
 pub use format::Format;
 pub use grid::{GridFile, Placement, ValueFacts, VdbFacts, write_npy};
 pub use plate::{DepthMap, ImageFile, Picture, PicturePass, Selection, WriteError};
 pub use scene::{
-    AntiAliasing, AreaShape, CameraProjection, CameraSettings, Choice, Culling, ModelHandle, ModelSettings, Origin,
-    Problem, PropKind, SCENE_VERSION, ScatterSettings, Scene, SceneError, SceneFile, SensorFit, ShadowFilter,
+    AntiAliasing, AreaShape, CameraProjection, CameraSettings, Choice, Culling, Look, ModelHandle, ModelSettings,
+    Origin, Problem, PropKind, SCENE_VERSION, ScatterSettings, Scene, SceneError, SceneFile, SensorFit, ShadowFilter,
     StageSettings, TimeError, unix_seconds,
 };
 pub use terrain::{HeightMap, Landform, TerrainSettings};
+pub use texture_file::TextureFile;

@@ -37,6 +37,16 @@ impl PngSamples {
         Ok(Self { width, height, channels: frame.color_type.samples(), largest, samples })
     }
 
+    /// One pixel of any count of channels, where `opaque` stands for a missing alpha.
+    pub fn rgba<T: Copy>(pixel: &[T], opaque: T) -> [T; 4] {
+        match *pixel {
+            [red, green, blue, alpha, ..] => [red, green, blue, alpha],
+            [red, green, blue] => [red, green, blue, opaque],
+            [grey, alpha] => [grey, grey, grey, alpha],
+            _ => [pixel[0], pixel[0], pixel[0], opaque],
+        }
+    }
+
     /// Each pixel's value, or `None` where it is wholly transparent. `purpose` names the data for the refusal of
     /// a coloured picture.
     pub fn grey(&self, purpose: &str) -> Result<impl Iterator<Item = Option<u16>>, ReadError> {

@@ -29,6 +29,7 @@ mod light;
 mod models;
 mod props;
 mod scenery;
+mod sketch;
 mod stage;
 mod statistics;
 mod targets;

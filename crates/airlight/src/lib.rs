@@ -17,6 +17,7 @@ mod environment;
 mod error;
 mod export;
 mod frame;
+mod frost;
 mod gpu;
 mod light;
 mod local;

@@ -5,6 +5,7 @@ use airlight_io::{
     Format, GridFile, HeightMap, ImageFile, ReadError, Selection,
     model::{LightKind, Model},
 };
+use airlight_surface::ptex::{FaceAtlas, FaceTextures, Polygons};
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
 use std::path::Path;
@@ -28,6 +29,11 @@ pub fn run(args: &InspectArgs) -> Result<Report> {
             let read = Model::read_gltf(&bytes, &read).with_context(|| path.display().to_string())?;
             Ok(model(&read, args.time))
         }
+        Some(Format::Ptex) => {
+            return Ok(Report::listing(
+                ptex(&bytes, args.mesh.as_deref()).with_context(|| path.display().to_string())?,
+            ));
+        }
         Some(Format::Exr) => image(Format::Exr, &bytes),
         // A grey PNG may be heights or depth, and its range says all there is to know of either.
         Some(Format::Png) => terrain(Format::Png, path, &bytes).or_else(|_| image(Format::Png, &bytes)),
@@ -42,6 +48,24 @@ fn scene(source: &SceneSource, time_s: f64) -> Result<Report> {
     let text = scene.to_toml().context("the scene cannot be written as TOML")?;
     // Through text, so that an f32 keeps its short spelling.
     Ok(Report { text, json: serde_json::from_str(&serde_json::to_string(&scene)?)? })
+}
+
+/// With a mesh it also says what the atlas takes.
+fn ptex(bytes: &[u8], mesh: Option<&Path>) -> Result<Value> {
+    let textures = FaceTextures::read(bytes)?;
+    let read = |path: &Path| Polygons::read_obj(&files::read(path)?).with_context(|| path.display().to_string());
+    let given = mesh.map(read).transpose()?;
+    let polygons = given.as_ref().or(textures.polygons());
+    let atlas = polygons.map(|polygons| FaceAtlas::new(&textures, polygons, usize::MAX)).transpose()?;
+    Ok(json!({
+        "format": "Ptex",
+        "faces": textures.face_count(),
+        "texels": textures.texel_count(),
+        "mean": textures.mean(),
+        "polygons": polygons.map(Polygons::count),
+        "atlas_size": atlas.as_ref().map(|atlas| atlas.texels.size()),
+        "atlas_bytes": atlas.as_ref().map(|atlas| size_of_val(atlas.texels.texels())),
+    }))
 }
 
 /// Its bounds and places are at rest, and each animation's bounds at `time_s`, unless that is 0.

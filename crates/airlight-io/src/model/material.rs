@@ -1,5 +1,8 @@
 //! glTF's metallic-roughness materials, and their textures.
 
+use crate::plate::srgb;
+use airlight_surface::Map;
+
 /// How a surface takes light. Each factor multiplies its texture, and a missing texture is white.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
@@ -38,6 +41,11 @@ pub struct Material {
     pub translucency: f32,
     /// Whether normals describe a whole crown of leaves, not each face, and so are not reversed on back faces.
     pub keeps_normals: bool,
+    /// Whether the normal map's alpha is a height, from 0 in the joints to 1 on the tops.
+    pub has_relief: bool,
+    /// Whether its colour is in [`Model::face_atlas`](super::Model::face_atlas). The first UV set is then the place in a
+    /// quad, and the second starts with that quad's number.
+    pub per_face: bool,
 }
 
 /// What a material's alpha means.
@@ -122,6 +130,8 @@ impl Default for Material {
             unlit: false,
             translucency: 0.0,
             keeps_normals: false,
+            has_relief: false,
+            per_face: false,
         }
     }
 }
@@ -139,6 +149,28 @@ impl Image {
     pub fn new(width: usize, height: usize, texels: Vec<[u8; 4]>) -> Self {
         assert_eq!(texels.len(), width * height, "an image needs width * height texels");
         Self { width, height, texels }
+    }
+
+    /// From linear RGB, as sRGB.
+    pub fn from_colors(colors: &Map<[f32; 3]>) -> Self {
+        let ([width, height], code) = (colors.size(), |value: f32| (255.0 * srgb::encode(value)).round() as u8);
+        Self::new(width, height, colors.texels().iter().map(|&[r, g, b]| [code(r), code(g), code(b), 255]).collect())
+    }
+
+    /// From a normal map's codes. With `heights`, which are stretched over it, it suits [`Material::has_relief`].
+    pub fn from_normals(codes: &Map<[f32; 3]>, heights: Option<&Map<f32>>) -> Self {
+        let ([width, height], code) = (codes.size(), |share: f32| (255.0 * share).round() as u8);
+        let all = || heights.iter().flat_map(|heights| heights.texels()).copied();
+        let (lowest, highest) = (all().fold(f32::MAX, f32::min), all().fold(f32::MIN, f32::max));
+        let relief = |at: usize, heights: &Map<f32>| {
+            let [across, down] = heights.size();
+            let own = heights.texels()[at / width * down / height * across + at % width * across / width];
+            if highest > lowest { (own - lowest) / (highest - lowest) } else { 0.5 }
+        };
+        let texel = |(at, &[x, y, z]): (usize, &[f32; 3])| {
+            [x, y, z, heights.map_or(1.0, |heights| relief(at, heights))].map(code)
+        };
+        Self::new(width, height, codes.texels().iter().enumerate().map(texel).collect())
     }
 }
 

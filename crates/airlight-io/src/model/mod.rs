@@ -4,16 +4,21 @@
 //! Parts refer to each other by their place in the [`Model`]'s lists, and an index out of range panics.
 
 mod animation;
+mod displace;
 mod gltf;
+mod maps;
 mod material;
 mod mesh;
 mod node;
+#[cfg(feature = "ptex")]
+mod per_face;
 mod pose;
 mod vertex_frames;
 
 pub use animation::{Animation, Channel, Interpolation, Property};
 pub use gltf::ModelError;
 pub(crate) use gltf::is_gltf;
+pub use maps::{Maps, MapsError};
 pub use material::{AlphaMode, Image, Material, Sampler, Texture, Wrap};
 pub use mesh::{Coarser, Mesh, MorphTarget, Primitive};
 pub use node::{Lens, Light, LightKind, Node, Skin, Transform};
@@ -31,6 +36,8 @@ pub struct Model {
     pub materials: Vec<Material>,
     /// What materials sample.
     pub images: Vec<Image>,
+    /// The texels of a `FaceAtlas`, for materials that are [`per_face`](Material::per_face).
+    pub face_atlas: Option<airlight_surface::Map<[u16; 4]>>,
     /// What bends meshes.
     pub skins: Vec<Skin>,
     /// What moves nodes.

@@ -119,6 +119,12 @@ impl ImageFile {
         }
     }
 
+    /// An EXR's only channel, or its grey one.
+    pub(crate) fn grey(&self) -> Option<Vec<f32>> {
+        let Contents::Exr(exr) = &self.0 else { return None };
+        Some(exr.values(Catalogue::of(exr).grey().ok()?))
+    }
+
     /// Grey or red as plain values from 0 to 1, with no colour conversion, in a grid that is one value deep.
     pub fn weather_map(&self) -> Result<Grid, ReadError> {
         let [width, height] = self.size();

@@ -24,7 +24,7 @@ type ReadFile = dyn Fn(&Path) -> io::Result<Vec<u8>> + Send + Sync;
 pub(super) struct Shelf {
     pub folder: PathBuf,
     pub read: Arc<ReadFile>,
-    pub models: Arc<Mutex<HashMap<PathBuf, Arc<Model>>>>,
+    pub models: Arc<Mutex<HashMap<super::model_source::ModelSource, Arc<Model>>>>,
     loaded: Arc<Mutex<HashMap<Source, Loaded>>>,
 }
 

@@ -9,12 +9,14 @@ mod camera;
 mod decode;
 mod drift;
 mod error;
+mod frost;
 mod instant;
 mod key;
 mod keyframes;
 mod linked;
 mod links;
 mod model_files;
+mod model_source;
 mod models;
 mod overrides;
 mod pose;
@@ -27,7 +29,7 @@ pub use error::{Origin, Problem, SceneError};
 pub use instant::{TimeError, unix_seconds};
 pub use models::{Choice, ModelHandle, ModelSettings};
 pub use scatter::{AreaShape, PropKind, ScatterSettings};
-pub use stage::{AntiAliasing, Culling, ShadowFilter, StageSettings};
+pub use stage::{AntiAliasing, Culling, Look, ShadowFilter, StageSettings};
 
 use crate::TerrainSettings;
 use airlight::{Environment, PostSettings, Quality};
@@ -170,10 +172,10 @@ impl SceneFile {
         self.overrides.push(Override::unset(key));
     }
 
-    /// Whether anything has keyframes, or may have by way of `[blend]`.
+    /// Whether anything has keyframes, or may have by way of `[blend]`, or frost builds and melts.
     pub fn is_animated(&self) -> bool {
         let mut values = self.overrides.iter().filter_map(|change| change.value.as_ref()).chain([&self.tree]);
-        self.gives("blend") || values.any(keyframes::any_within)
+        self.gives("blend") || self.gives("frost.temperature") || values.any(keyframes::any_within)
     }
 
     /// Whether the file or an override gives a dotted key, or anything within it.
@@ -185,7 +187,9 @@ impl SceneFile {
 
     /// The scene at `time_s` seconds.
     pub fn at(&self, time_s: f64) -> Result<Scene, SceneError> {
-        self.resolve(time_s, Files::Read)
+        let mut scene = self.resolve(time_s, Files::Read)?;
+        self.advance_frost(&mut scene, time_s)?;
+        Ok(scene)
     }
 
     /// Where the value of a dotted key was written.

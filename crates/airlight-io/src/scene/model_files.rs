@@ -1,40 +1,39 @@
 //! Gives a scene the models that it names, each read once, and the camera that one of them may hold.
 
 use super::{
-    CameraProjection, CameraSettings, Choice, ModelHandle, Scene, SceneFile, SensorFit,
+    CameraProjection, CameraSettings, Choice, ModelHandle, ModelSettings, Scene, SceneFile, SensorFit,
     error::Fault,
     key::Key,
-    linked::unusable,
     pose::{Pose, level_from_world},
 };
 use crate::model::{Lens, Model};
 use glam::{DMat4, DVec3, Mat4};
 use std::{
     collections::HashMap,
-    path::{Path, PathBuf},
     sync::{Arc, PoisonError},
 };
 
 impl SceneFile {
     pub(super) fn attach_models(&self, scene: &mut Scene, time_s: f64) -> Result<(), Fault> {
-        let models = scene.models.iter_mut().enumerate();
-        let models = models.map(|(index, model)| (format!("model.{index}.path"), &model.path, &mut model.model));
-        let scatters = scene.scatters.iter_mut().enumerate().filter_map(|(index, scatter)| {
-            Some((format!("scatter.{index}.path"), scatter.path.as_ref()?, &mut scatter.model))
-        });
-        let locate = |(key, path, handle): (String, &PathBuf, _)| {
-            (self.locate(&Key::new(&key), &path.to_string_lossy()), Key::new(&key), handle)
-        };
-        let wanted: Vec<(_, _, &mut ModelHandle)> = models.chain(scatters).map(locate).collect();
+        let mut wanted: Vec<(_, _, &mut ModelHandle)> = Vec::new();
+        for (index, settings) in scene.models.iter_mut().enumerate() {
+            let table = format!("model.{index}");
+            wanted.push((self.model_source(&table, settings), table, &mut settings.model));
+        }
+        for (index, scatter) in scene.scatters.iter_mut().enumerate() {
+            let (table, Some(path)) = (format!("scatter.{index}"), scatter.path.clone()) else { continue };
+            let source = self.model_source(&table, &ModelSettings { path, ..ModelSettings::default() });
+            wanted.push((source, table, &mut scatter.model));
+        }
 
         let mut shelf = self.shelf.models.lock().unwrap_or_else(PoisonError::into_inner);
         // A keyframed path may run through more models than memory holds.
-        *shelf = wanted.iter().filter_map(|(path, ..)| shelf.remove_entry(path)).collect::<HashMap<_, _>>();
-        for (path, key, handle) in wanted {
-            if !shelf.contains_key(&path) {
-                shelf.insert(path.clone(), Arc::new(self.read_model(&key, &path)?));
+        *shelf = wanted.iter().filter_map(|(source, ..)| shelf.remove_entry(source)).collect::<HashMap<_, _>>();
+        for (source, table, handle) in wanted {
+            if !shelf.contains_key(&source) {
+                shelf.insert(source.clone(), Arc::new(self.read_model(&table, &source)?));
             }
-            *handle = shelf[&path].clone().into();
+            *handle = shelf[&source].clone().into();
         }
 
         let mut camera_key = None;
@@ -56,12 +55,6 @@ impl SceneFile {
             }
         }
         Ok(())
-    }
-
-    fn read_model(&self, key: &Key, path: &Path) -> Result<Model, Fault> {
-        let folder = path.parent().unwrap_or(Path::new(""));
-        Model::read_gltf(&self.read_linked(key, path)?, &|linked| (self.shelf.read)(&folder.join(linked)))
-            .map_err(|error| unusable(key, path, error))
     }
 
     /// The chosen camera of the scene's model `index`. A lens or a projection in `[camera]` wins over its own.

@@ -11,7 +11,7 @@ use glam::{DMat3, DMat4, DVec3};
 use serde::{Deserialize, Serialize};
 use std::{collections::HashSet, fmt, path::PathBuf, sync::Arc};
 
-/// A glTF file, placed in a scene.
+/// A model, placed in a scene.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
@@ -19,8 +19,23 @@ pub struct ModelSettings {
     /// For overrides, as in `model.NAME.yaw=90`.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub name: String,
-    /// A `.gltf` or a `.glb`, relative to the scene file.
+    /// A `.gltf`, a `.glb` or a `.ptx`, relative to the scene file. With maps it may be empty, for a level square of 1 m.
     pub path: PathBuf,
+    /// The `.obj` that a Ptex file was painted on. By default the mesh within that file, or else the one of its name.
+    pub mesh: Option<PathBuf>,
+    /// Replaces the colour of all its materials.
+    pub color_map: Option<PathBuf>,
+    /// Replaces their normal maps. Its green points up.
+    pub normal_map: Option<PathBuf>,
+    /// Displaces its surface, in texel widths.
+    pub height_map: Option<PathBuf>,
+    /// Multiplies those heights.
+    pub displacement: f32,
+    /// How often these maps repeat within its UVs' unit square.
+    pub repeat: f32,
+    /// How far snow lies by the model's own up at rest (1), and not by the world's (0). By default 1 unless it has a
+    /// pitch or a roll.
+    pub holds_snow: Option<f32>,
     /// Where the model's origin goes, in the scene's axes and units.
     pub position: [f64; 3],
     /// Whether the height of `position` counts from the ground below it. Whoever draws the ground adds that.
@@ -108,6 +123,13 @@ impl Default for ModelSettings {
         Self {
             name: String::new(),
             path: PathBuf::new(),
+            mesh: None,
+            color_map: None,
+            normal_map: None,
+            height_map: None,
+            displacement: 1.0,
+            repeat: 1.0,
+            holds_snow: None,
             position: [0.0; 3],
             on_ground: false,
             float: false,
@@ -156,10 +178,17 @@ impl ModelSettings {
         chosen.into_iter().map(|index| (index, own_s as f32)).collect()
     }
 
+    pub(super) fn maps(&self) -> [Option<&PathBuf>; 3] {
+        [&self.color_map, &self.normal_map, &self.height_map].map(Option::as_ref)
+    }
+
     pub(super) fn validate(&self, index: usize) -> Result<(), Fault> {
         let key = |field: &str| format!("model.{index}.{field}");
-        if self.path.as_os_str().is_empty() {
-            return Err(Fault::bad_value(Key::new(&key("path")), "is missing; it must name a .gltf or a .glb"));
+        if self.path.as_os_str().is_empty() && (self.maps() == [None; 3] || self.mesh.is_some()) {
+            return Err(Fault::bad_value(
+                Key::new(&key("path")),
+                "is missing; it must name a .gltf or a .glb, or a .ptx",
+            ));
         }
         let is_scale = self.scale.iter().all(|scale| (1e-6..=1e6).contains(&scale.abs()));
         require(is_scale, &key("scale"), self.scale, "from 1e-6 to 1e6, or the negative of that")?;
@@ -172,6 +201,9 @@ impl ModelSettings {
                 ("roll", &[self.roll], -1e6..=1e6),
                 ("animation_speed", &[self.animation_speed], -1e3..=1e3),
                 ("animation_time", &[self.animation_time], -1e9..=1e9),
+                ("displacement", &[self.displacement.into()], -1e4..=1e4),
+                ("repeat", &[self.repeat.into()], 0.0625..=1e4),
+                ("holds_snow", self.holds_snow.map(f64::from).as_slice(), 0.0..=1.0),
                 ("lights", &[self.lights.into()], 0.0..=1e9),
                 ("emission", &[self.emission.into()], 0.0..=1e9),
             ],

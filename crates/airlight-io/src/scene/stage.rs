@@ -20,6 +20,20 @@ pub struct StageSettings {
     pub occlusion: bool,
     /// What is skipped because it cannot be seen.
     pub culling: Culling,
+    /// What kind of picture is made.
+    pub look: Look,
+}
+
+/// A kind of picture.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Look {
+    /// A photograph.
+    #[default]
+    Photo,
+    /// Pencil and wash on rough paper.
+    Sketch,
 }
 
 /// How edges are smoothed.
@@ -71,6 +85,7 @@ impl Default for StageSettings {
             shadow_distance: None,
             occlusion: true,
             culling: Culling::default(),
+            look: Look::default(),
         }
     }
 }

@@ -12,8 +12,8 @@ fn canopy_response(surface: Surface, toward_light: vec3f, view: vec3f) -> f32 {
     return lit_share * (0.3 + alignment * alignment) * side * surface.exposure * 1.5;
 }
 
-// What a light of unit irradiance adds to the surface's, directly and by way of the slopes around.
-fn received(layer: i32, toward_light: vec3f, surface: Surface, view: vec3f, bounce: vec3f, shadow: f32) -> vec3f {
+// Pi times the radiance that a light of unit irradiance gives the surface, directly and by way of the slopes around.
+fn received(layer: i32, toward_light: vec3f, surface: Surface, sheen: Sheen, view: vec3f, bounce: vec3f, shadow: f32) -> vec3f {
     // Bumps cannot catch light on a slope that is turned well away from it.
     let grazing = saturate(1.0 + 6.0 * dot(surface.slope_normal, toward_light));
     let matt = max(dot(surface.normal, toward_light), 0.0) * grazing;
@@ -21,10 +21,10 @@ fn received(layer: i32, toward_light: vec3f, surface: Surface, view: vec3f, boun
     // The slopes in view of one that faces away from the light are those that face it.
     let facing = saturate(toward_light.y) * (0.7 - 0.6 * dot(surface.normal.xz, toward_light.xz));
     let reaching = unshadowed(layer, surface.position, surface.lift_m, surface.footprint_m) * shadow_from(toward_light, shadow);
-    return direct * reaching + bounce * facing;
+    return surface.albedo * (direct * reaching + bounce * facing) + sheen_from(sheen, view, toward_light) * (reaching * grazing);
 }
 
-fn radiance(surface: Surface, offset: vec3f, view: vec3f) -> vec3f {
+fn radiance(surface: Surface, sheen: Sheen, offset: vec3f, view: vec3f) -> vec3f {
     let position = host_position(offset);
     let openness = sky_openness(offset, surface.slope_normal);
     let shadow = cast_shadow(offset, surface.slope_normal, false);
@@ -36,11 +36,12 @@ fn radiance(surface: Surface, offset: vec3f, view: vec3f) -> vec3f {
     irradiance *= mix(1.0, 0.3 + 0.8 * surface.exposure, surface.foliage);
 
     let toward_sun = lens.terrain_from_host * airlight_sun_direction();
-    irradiance += airlight_sunlight(position) * received(SUN_LAYER, toward_sun, surface, view, bounce, shadow);
+    var returned = airlight_sunlight(position) * received(SUN_LAYER, toward_sun, surface, sheen, view, bounce, shadow);
     let moonlight = airlight_moonlight(position);
     if any(moonlight > vec3f(0.0)) {
         let toward_moon = lens.terrain_from_host * airlight_moon_direction();
-        irradiance += moonlight * received(MOON_LAYER, toward_moon, surface, view, bounce, shadow);
+        returned += moonlight * received(MOON_LAYER, toward_moon, surface, sheen, view, bounce, shadow);
     }
-    return surface.albedo * (irradiance + lamp_irradiance(offset, surface.normal, surface.slope_normal)) / PI;
+    returned += surface.albedo * (irradiance + lamp_irradiance(offset, surface.normal, surface.slope_normal));
+    return returned / PI + sheen_radiance(sheen, offset, view, openness * surface.sky_visibility);
 }

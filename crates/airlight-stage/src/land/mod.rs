@@ -131,7 +131,12 @@ impl Land {
         let mut parts = light.wgsl(Needs::Light);
         parts.extend([light.sight.frame.format.wgsl(), TARGETS_WGSL, LAND_WGSL, SWEEP_WGSL, SHADOWED_WGSL]);
         parts.extend([include_str!("materials.wgsl"), include_str!("shores.wgsl")]);
-        parts.extend([include_str!("lighting.wgsl"), include_str!("shade.wgsl")]);
+        parts.extend([
+            crate::models::RESPONSE_WGSL,
+            include_str!("weather.wgsl"),
+            include_str!("lighting.wgsl"),
+            include_str!("shade.wgsl"),
+        ]);
         let groups = [&self.bind(device, drawn, &[1, 2, 3, 4]), &own, &light.bind(device, Needs::Light)];
         self.kernels.run(recorder, "terrain shading", &parts, &groups.map(Some), &targets.opaque);
     }

@@ -19,11 +19,12 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     if depth_m > 0.0 && (lens.output == SHOWS_COLOR || shows_a_property()) {
         let offset = ray.origin + depth_m * ray.step;
         let view = normalize(ray.step);
-        let surface = surface_at(offset, view, seen.y);
+        var surface = surface_at(offset, view, seen.y);
+        let sheen = weather_land(&surface, offset);
         if shows_a_property() {
             color = property(offset, surface.albedo, surface.normal, surface.slope_normal);
         } else {
-            color = radiance(surface, offset, view);
+            color = radiance(surface, sheen, offset, view);
         }
     }
     store_surface(id.xy, color, depth_m);

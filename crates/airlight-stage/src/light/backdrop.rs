@@ -19,11 +19,12 @@ pub(crate) fn relight(
     targets: &mut Targets,
 ) -> wgpu::Texture {
     let (Sight { frame, viewpoint, .. }, device) = (light.sight, recorder.device);
-    let (sky, radius_m) = (&frame.environment.sky, f64::from(frame.environment.sky.planet_radius));
+    let radius_m = f64::from(frame.environment.sky.planet_radius);
     let is_round = frame.environment.space.shape == WorldShape::Round;
     let from_center_m = viewpoint.position_m * if is_round { DVec3::ONE } else { DVec3::Y } + radius_m * DVec3::Y;
     let ground = from_center_m.normalize_or(DVec3::Y).extend(from_center_m.length() - radius_m).as_vec4();
-    let backdrop = recorder.buffer(wgpu::BufferUsages::UNIFORM, &[ground, Vec3::from(sky.ground_albedo).extend(0.0)]);
+    let backdrop = recorder
+        .buffer(wgpu::BufferUsages::UNIFORM, &[ground, Vec3::from(frame.environment.ground_albedo()).extend(0.0)]);
 
     let result = targets.after(device, picture);
     let own = Group::new(wgpu::ShaderStages::COMPUTE).uniform(&backdrop).texture(EXACT, picture);

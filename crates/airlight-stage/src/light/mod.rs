@@ -10,7 +10,7 @@ pub(crate) mod occluders;
 mod shadow_maps;
 pub(crate) mod shadows;
 
-use std::sync::LazyLock;
+use std::sync::OnceLock;
 
 use airlight::HostBindings;
 use airlight::wgpu30::{Renderer, View, World};
@@ -20,7 +20,7 @@ use self::shadows::Shadows;
 use crate::gpu::Recorder;
 use crate::gpu::group::{Bound, Group};
 use crate::lens::{self, LENS_WGSL, Sight};
-use crate::models::Models;
+use crate::models::{MATTER_WGSL, Models};
 
 static CASCADES_WGSL: &str = include_str!("cascades.wgsl");
 static BEAMS_WGSL: &str = include_str!("beams.wgsl");
@@ -36,17 +36,14 @@ pub(crate) enum Needs {
 }
 
 impl Needs {
-    fn bindings(self) -> HostBindings {
-        HostBindings::new(2, 0).with_reflection(self >= Self::Reflection).with_transport(self >= Self::Transport)
+    fn bindings(self, frost: bool) -> HostBindings {
+        let bindings = HostBindings::new(2, 0).with_frost(frost);
+        bindings.with_reflection(frost || self >= Self::Reflection).with_transport(self >= Self::Transport)
     }
 
-    fn wgsl(self) -> &'static str {
-        static WGSL: [LazyLock<String>; 3] = [
-            LazyLock::new(|| Needs::Light.bindings().wgsl()),
-            LazyLock::new(|| Needs::Reflection.bindings().wgsl()),
-            LazyLock::new(|| Needs::Transport.bindings().wgsl()),
-        ];
-        &WGSL[self as usize]
+    fn wgsl(self, frost: bool) -> &'static str {
+        static WGSL: [[OnceLock<String>; 2]; 3] = [const { [const { OnceLock::new() }; 2] }; 3];
+        WGSL[self as usize][usize::from(frost)].get_or_init(|| self.bindings(frost).wgsl())
     }
 }
 
@@ -78,8 +75,14 @@ impl Local {
 }
 
 impl Light<'_> {
+    fn is_frosted(&self) -> bool {
+        self.sight.frame.environment.frost.is_some()
+    }
+
     pub fn wgsl(&self, needs: Needs) -> Vec<&'static str> {
-        let mut parts = vec![needs.wgsl(), LENS_WGSL, include_str!("lamps.wgsl")];
+        let weather = if self.is_frosted() { include_str!("frosted.wgsl") } else { include_str!("bare.wgsl") };
+        let mut parts =
+            vec![needs.wgsl(self.is_frosted()), LENS_WGSL, MATTER_WGSL, weather, include_str!("lamps.wgsl")];
         match self.local {
             Some((_, shadows)) => parts.extend([
                 BEAMS_WGSL,
@@ -94,7 +97,7 @@ impl Light<'_> {
     }
 
     pub fn bind(&self, device: &wgpu::Device, needs: Needs) -> Bound {
-        let bindings = needs.bindings();
+        let bindings = needs.bindings(self.is_frosted());
         let entries = self.view.bind_group_entries(self.world, &bindings);
         let group = Group::new(STAGES).lent(Renderer::layout_entries(&bindings, STAGES), entries);
         let group = group.skip_to(lens::BINDING).uniform(&self.sight.lens);

@@ -9,13 +9,17 @@ struct Material {
     normal_scale: f32,
     occlusion_strength: f32,
     translucency: f32,
-    // A bit for each map that it has.
+    // A bit for each map that it has, and then the two below.
     maps: u32,
     is_unlit: u32,
     keeps_normals: u32,
     // For each map, the two rows of its transform. The first ends in the number of its UV set.
     uv_rows: array<vec4f, 10>,
 }
+
+// The normal map's alpha is a height, and the base map is an atlas of per-face textures.
+const RELIEF = 5u;
+const PER_FACE = 6u;
 
 @group(3) @binding(0) var<uniform> material: Material;
 @group(3) @binding(1) var base_map: texture_2d<f32>;
@@ -44,5 +48,5 @@ fn read_map(slot: u32, map: texture_2d<f32>, filtering: sampler, uvs: vec4f) -> 
 }
 
 fn base_color(uvs: vec4f, vertex_color: vec4f) -> vec4f {
-    return saturate(material.base_color * vertex_color * read_map(0u, base_map, base_sampler, uvs));
+    return saturate(material.base_color * vertex_color * read_map(0u, base_map, base_sampler, uvs) * face_color(uvs));
 }

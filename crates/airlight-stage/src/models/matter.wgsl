@@ -12,6 +12,8 @@ struct Matter {
     emitted: vec3f,
     translucency: f32,
     is_unlit: bool,
+    // From 0 in its joints to 1 on its tops.
+    height: f32,
 }
 
 struct Packed {
@@ -44,7 +46,7 @@ fn unpack_direction(bits: u32) -> vec3f {
 
 fn pack_matter(matter: Matter, depth_m: f32, shift_m: vec3f) -> Packed {
     let color = pack4x8unorm(vec4f(sqrt(matter.albedo), matter.metallic));
-    let shares = pack4x8unorm(vec4f(matter.roughness, matter.occlusion, matter.translucency, f32(matter.is_unlit)));
+    let shares = pack4x8unorm(vec4f(matter.roughness, matter.occlusion, matter.translucency, 0.0)) | (u32(round(126.0 * matter.height)) << 24u) | (u32(matter.is_unlit) << 31u);
     let glow = min(sqrt(matter.emitted), vec3f(65504.0));
     let shift = clamp(shift_m, vec3f(-65504.0), vec3f(65504.0));
     let halves = vec3u(pack2x16float(glow.rg), pack2x16float(vec2f(glow.b, shift.x)), pack2x16float(shift.yz));
@@ -58,9 +60,29 @@ fn unpack_matter(bits: Packed) -> Matter {
     let glow = vec3f(unpack2x16float(bits.second.x), unpack2x16float(bits.second.y).x);
     let normal = unpack_direction(bits.first.z);
     let geometric_normal = unpack_direction(bits.second.w);
-    return Matter(color.rgb * color.rgb, color.a, normal, shares.x, geometric_normal, shares.y, glow * glow, shares.z, shares.w > 0.5);
+    return Matter(color.rgb * color.rgb, color.a, normal, shares.x, geometric_normal, shares.y, glow * glow, shares.z, shares.w > 0.5, f32((bits.first.w >> 24u) & 127u) / 126.0);
 }
 
 fn unpack_shift_m(second: vec4u) -> vec3f {
     return vec3f(unpack2x16float(second.y).y, unpack2x16float(second.z));
+}
+
+// Where a point was while its model was at rest, which is what patterns stick to.
+struct Anchor {
+    is_model: bool,
+    rest_m: vec3f,
+    from_rest: mat3x3f,
+    // How far the model holds its snow as it turns.
+    hold: f32,
+}
+
+fn pack_anchor(anchor: Anchor) -> Packed {
+    let turn = vec2u(pack_direction(anchor.from_rest[0]), pack_direction(anchor.from_rest[1]));
+    return Packed(bitcast<vec4u>(vec4f(anchor.rest_m, anchor.hold)), vec4u(turn, 1u, 0u));
+}
+
+fn unpack_anchor(bits: Packed) -> Anchor {
+    let x = unpack_direction(bits.second.x);
+    let y = unpack_direction(bits.second.y);
+    return Anchor(bits.second.z != 0u, bitcast<vec3f>(bits.first.xyz), mat3x3f(x, y, cross(x, y)), bitcast<f32>(bits.first.w));
 }

@@ -33,7 +33,7 @@ struct Vertex {
 }
 
 struct Varyings {
-    @builtin(position) clip: vec4f,
+    @builtin(position) @invariant clip: vec4f,
     @location(0) offset: vec3f,
     @location(1) normal: vec3f,
     @location(2) tangent: vec4f,

@@ -27,7 +27,13 @@ use crate::{Error, Scenery};
 
 pub(crate) static MESH_WGSL: &str = include_str!("mesh.wgsl");
 pub(crate) static MATTER_WGSL: &str = include_str!("matter.wgsl");
-static MATERIAL_WGSL: &str = include_str!("material.wgsl");
+pub(crate) static RESPONSE_WGSL: &str = include_str!("response.wgsl");
+pub(crate) static ANCHOR_LOOKUP_WGSL: &str = include_str!("anchor_lookup.wgsl");
+#[cfg(feature = "ptex")]
+static MATERIAL_WGSL: &[&str] =
+    &[include_str!("material.wgsl"), include_str!("per_face.wgsl"), airlight_surface::ptex::FACE_SAMPLE_WGSL];
+#[cfg(not(feature = "ptex"))]
+static MATERIAL_WGSL: &[&str] = &[include_str!("material.wgsl"), include_str!("without_per_face.wgsl")];
 
 #[derive(Debug, Default)]
 pub(crate) struct Models {
@@ -45,6 +51,8 @@ pub(crate) struct Models {
     kernels: Kernels,
     /// The G-buffer.
     matter: [Option<wgpu::Texture>; 2],
+    anchors: [Option<wgpu::Texture>; 2],
+    blank_anchors: Option<wgpu::Texture>,
     veils: Option<wgpu::Texture>,
 }
 
@@ -81,7 +89,7 @@ impl Models {
         self.revision += u64::from(changes.contains(&true));
         self.steady_revision += u64::from(changes[0]);
         if self.is_empty() {
-            (self.matter, self.veils) = Default::default();
+            (self.matter, self.anchors, self.veils) = Default::default();
         }
         Ok(changes[0])
     }
@@ -115,7 +123,9 @@ impl Models {
 
     pub fn gpu_bytes(&self) -> u64 {
         let troupes: u64 = self.troupes.iter().flatten().map(Troupe::gpu_bytes).sum();
-        troupes + self.shelf.gpu_bytes() + gpu::bytes(self.matter.iter().flatten().chain(&self.veils))
+        troupes
+            + self.shelf.gpu_bytes()
+            + gpu::bytes(self.matter.iter().chain(&self.anchors).flatten().chain(&self.veils))
     }
 }
 

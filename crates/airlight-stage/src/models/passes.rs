@@ -1,10 +1,11 @@
 //! The passes that draw and light models.
 
-use wgpu::{ShaderStages, TextureSampleType};
+use airlight_io::Look;
+use wgpu::{ShaderStages, TextureSampleType, TextureUsages as Usages};
 
 use super::list::List;
 use super::raster::{Face, Job, MATTER_FORMAT, Purpose, VEIL_FORMAT};
-use super::{MATERIAL_WGSL, MATTER_WGSL, MESH_WGSL, Models};
+use super::{ANCHOR_LOOKUP_WGSL, MATERIAL_WGSL, MATTER_WGSL, MESH_WGSL, Models, RESPONSE_WGSL};
 use crate::gpu::group::{Bound, EXACT, Group};
 use crate::gpu::{self, Recorder};
 use crate::land::OVER_WGSL;
@@ -28,7 +29,7 @@ impl Models {
         let job = Job {
             name,
             purpose: Purpose::Shadow,
-            parts: &[MESH_WGSL, MATERIAL_WGSL, include_str!("caster.wgsl")],
+            parts: &[&[MESH_WGSL, include_str!("caster.wgsl")], MATERIAL_WGSL].concat(),
             land: None,
             light: None,
             face: Face::new(face, origin_m),
@@ -53,7 +54,7 @@ impl Models {
             let job = Job {
                 name: "model raster",
                 purpose: Purpose::Opaque,
-                parts: &[MESH_WGSL, MATERIAL_WGSL, MATTER_WGSL, FRAGMENT_WGSL, include_str!("opaque.wgsl")],
+                parts: &[&[MESH_WGSL, MATTER_WGSL, FRAGMENT_WGSL, include_str!("opaque.wgsl")], MATERIAL_WGSL].concat(),
                 land: None,
                 light: None,
                 face,
@@ -63,7 +64,44 @@ impl Models {
             };
             self.run(recorder, &job, list);
         }
+        self.draw_anchors(recorder, sight, list, z_buffer);
         matter
+    }
+
+    /// Only if something sticks to the models. Props never move, and need none.
+    fn draw_anchors(&mut self, recorder: &mut Recorder, sight: &Sight, list: &List, z_buffer: &wgpu::Texture) {
+        let sticks = sight.frame.environment.frost.is_some() || sight.frame.settings.look == Look::Sketch;
+        if !sticks || self.troupes[1..].iter().all(Option::is_none) {
+            self.anchors = Default::default();
+            return;
+        }
+        self.troupes[1..].iter_mut().flatten().for_each(|troupe| troupe.find_rest(recorder));
+        let anchors = self.anchors.each_mut().map(|slot| sight.face_target(recorder.device, slot, MATTER_FORMAT));
+        for (layer, face) in faces(sight) {
+            let job = Job {
+                name: "model anchors",
+                purpose: Purpose::Anchors,
+                parts: &[MESH_WGSL, MATTER_WGSL, include_str!("anchors.wgsl")],
+                land: None,
+                light: None,
+                face,
+                colors: &anchors.each_ref().map(|texture| gpu::layer_view(texture, layer)),
+                z_buffer: gpu::layer_view(z_buffer, layer),
+                clears_z: false,
+            };
+            self.run(recorder, &job, list);
+        }
+    }
+
+    /// Adds what `anchor_lookup.wgsl` reads to a group 1.
+    pub fn with_anchors<'a>(&mut self, device: &wgpu::Device, group: Group<'a>) -> Group<'a> {
+        let blank = self
+            .blank_anchors
+            .get_or_insert_with(|| gpu::texture(device, "no anchors", [1; 3], 1, MATTER_FORMAT, Usages::empty()));
+        let add = |group: Group<'a>, anchors: &Option<_>| {
+            group.array(TextureSampleType::Uint, anchors.as_ref().unwrap_or(blank))
+        };
+        self.anchors.iter().fold(group.skip_to(4), add)
     }
 
     /// Writes the opaque picture and its depth wherever `matter` shows a model.
@@ -76,9 +114,10 @@ impl Models {
         targets: &Targets,
     ) {
         let own = matter.iter().fold(targets.group(), |group, layer| group.array(TextureSampleType::Uint, layer));
+        let own = self.with_anchors(recorder.device, own);
         let (own, lit) = (own.bind(recorder.device), light.bind(recorder.device, Needs::Reflection));
         let mut parts = lighting_wgsl(light, Needs::Reflection, land);
-        parts.extend([light.sight.frame.format.wgsl(), TARGETS_WGSL, include_str!("shade.wgsl")]);
+        parts.extend([light.sight.frame.format.wgsl(), TARGETS_WGSL, ANCHOR_LOOKUP_WGSL, include_str!("shade.wgsl")]);
         self.kernels.run(recorder, "model shading", &parts, &[land, Some(&own), Some(&lit)], &targets.opaque);
     }
 
@@ -98,7 +137,7 @@ impl Models {
         let veils = light.sight.face_target(recorder.device, &mut self.veils, VEIL_FORMAT);
         let lit = light.bind(recorder.device, Needs::Transport);
         let mut parts = lighting_wgsl(light, Needs::Transport, land);
-        parts.extend([MESH_WGSL, MATERIAL_WGSL, FRAGMENT_WGSL, include_str!("blended.wgsl")]);
+        parts.extend([MESH_WGSL, FRAGMENT_WGSL, include_str!("blended.wgsl")].iter().chain(MATERIAL_WGSL));
         for (layer, face) in faces(light.sight) {
             let job = Job {
                 name: "blended models",
@@ -151,6 +190,6 @@ fn faces<'a>(sight: &'a Sight) -> impl Iterator<Item = (u32, Face)> + 'a {
 fn lighting_wgsl(light: &Light, needs: Needs, land: Option<&Bound>) -> Vec<&'static str> {
     let mut parts = light.wgsl(needs);
     parts.extend(if land.is_some() { &OVER_WGSL[..] } else { &[include_str!("landless.wgsl")] });
-    parts.extend([MATTER_WGSL, include_str!("land_light.wgsl"), include_str!("lighting.wgsl")]);
+    parts.extend([RESPONSE_WGSL, include_str!("land_light.wgsl"), include_str!("lighting.wgsl")]);
     parts
 }

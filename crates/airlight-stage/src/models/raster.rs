@@ -52,6 +52,8 @@ impl Face {
 pub(super) enum Purpose {
     Shadow,
     Opaque,
+    /// Over the opaque surfaces, where they show.
+    Anchors,
     Blended,
 }
 
@@ -96,16 +98,17 @@ impl Raster {
         let key = job.parts.iter().map(|part| part.as_ptr().addr()).collect();
         let (module, pipelines) =
             self.0.entry(key).or_insert_with(|| (gpu::shader(device, job.name, job.parts), HashMap::new()));
+        let is_anchoring = job.purpose == Purpose::Anchors;
         let bind = |troupe: &&Troupe| {
             let group = Group::new(ShaderStages::VERTEX_FRAGMENT).uniform(&face).storage(&troupe.now.instances);
-            group.storage(&troupe.last.as_ref().unwrap_or(&troupe.now).instances).bind(device)
+            group.storage(&troupe.other(is_anchoring).unwrap_or(&troupe.now).instances).bind(device)
         };
         let own: Vec<_> = troupes.iter().map(bind).collect();
         pass.set_bind_group(0, job.land.map(|bound| &bound.group), &[]);
         pass.set_bind_group(2, job.light.map(|bound| &bound.group), &[]);
         pass.set_vertex_buffer(ENTRY_SLOT, entries.slice(..));
 
-        for draw in draws {
+        for draw in draws.iter().filter(|draw| !is_anchoring || troupes[draw.troupe].other(true).is_some()) {
             let troupe = troupes[draw.troupe];
             let shape = &troupe.cast.shapes[draw.shape as usize];
             let stock = shelf.get(&shape.asset);
@@ -114,8 +117,8 @@ impl Raster {
             let groups = [job.land, Some(&own[draw.troupe]), job.light, Some(&stock.materials[material])];
             pass.set_bind_group(1, &own[draw.troupe].group, &[]);
             pass.set_bind_group(3, &stock.materials[material].group, &[]);
-            let deformed =
-                [Some(&troupe.now), troupe.last.as_ref()].map(|at| at?.deformed.get(&(draw.shape, draw.primitive)));
+            let deformed = [Some(&troupe.now), troupe.other(is_anchoring)]
+                .map(|at| at?.deformed.get(&(draw.shape, draw.primitive)));
             for variant in variants(job, draw, stock.asset.model.materials[material].double_sided) {
                 let create = || pipeline(device, job, module, &pipeline_layout(device, &groups), variant);
                 pass.set_pipeline(pipelines.entry(variant).or_insert_with(create));
@@ -128,12 +131,13 @@ impl Raster {
 /// Both sides of everything cast shadows. A blended thing's far side goes before its near one.
 fn variants(job: &Job, draw: &Draw, is_double_sided: bool) -> impl Iterator<Item = Variant> {
     let cull_modes: &[_] = match (job.purpose, is_double_sided) {
-        (Purpose::Shadow, _) | (Purpose::Opaque, true) => &[None],
+        (Purpose::Shadow, _) | (Purpose::Opaque | Purpose::Anchors, true) => &[None],
         (Purpose::Blended, true) => &[Some(wgpu::Face::Front), Some(wgpu::Face::Back)],
         (_, false) => &[Some(wgpu::Face::Back)],
     };
     let is_clockwise = job.purpose != Purpose::Shadow && draw.is_mirrored != job.face.is_mirrored();
-    cull_modes.iter().map(move |&cull_mode| Variant { is_cut_out: draw.is_cut_out, is_clockwise, cull_mode })
+    let is_cut_out = draw.is_cut_out && job.purpose != Purpose::Anchors;
+    cull_modes.iter().map(move |&cull_mode| Variant { is_cut_out, is_clockwise, cull_mode })
 }
 
 fn pipeline(
@@ -146,27 +150,32 @@ fn pipeline(
     let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
     let targets = match job.purpose {
         Purpose::Shadow => Vec::new(),
-        Purpose::Opaque => vec![Some(MATTER_FORMAT.into()); 2],
+        Purpose::Opaque | Purpose::Anchors => vec![Some(MATTER_FORMAT.into()); 2],
         Purpose::Blended => vec![Some(wgpu::ColorTargetState { blend, ..VEIL_FORMAT.into() })],
     };
     let entry_point = Some(if variant.is_cut_out { "cut_out" } else { "whole" });
     let fragment =
         wgpu::FragmentState { module, entry_point, compilation_options: Default::default(), targets: &targets };
+    let is_anchoring = job.purpose == Purpose::Anchors;
     let front_face = if variant.is_clockwise { wgpu::FrontFace::Cw } else { wgpu::FrontFace::Ccw };
     device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
         label: Some(job.name),
         layout: Some(layout),
         vertex: wgpu::VertexState {
             module,
-            entry_point: None,
+            entry_point: Some(if is_anchoring { "anchored" } else { "vertex" }),
             compilation_options: Default::default(),
             buffers: &LAYOUTS,
         },
         primitive: wgpu::PrimitiveState { front_face, cull_mode: variant.cull_mode, ..Default::default() },
         depth_stencil: Some(wgpu::DepthStencilState {
             format: Z_FORMAT,
-            depth_write_enabled: Some(job.purpose != Purpose::Blended),
-            depth_compare: Some(wgpu::CompareFunction::GreaterEqual),
+            depth_write_enabled: Some(job.purpose != Purpose::Blended && !is_anchoring),
+            depth_compare: Some(if is_anchoring {
+                wgpu::CompareFunction::Equal
+            } else {
+                wgpu::CompareFunction::GreaterEqual
+            }),
             stencil: Default::default(),
             bias: Default::default(),
         }),

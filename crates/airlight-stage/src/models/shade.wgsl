@@ -13,9 +13,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     if first.x == 0u {
         return;
     }
-    let matter = unpack_matter(Packed(first, textureLoad(second_layer, ray.texel, ray.face, 0)));
     let depth_m = bitcast<f32>(first.x) / ray.slant;
     let offset = ray.origin + depth_m * ray.texel_step;
+    let matter = weathered(unpack_matter(Packed(first, textureLoad(second_layer, ray.texel, ray.face, 0))), offset, anchor_at(ray));
     var color = vec3f(0.0);
     if lens.output == SHOWS_COLOR {
         color = model_radiance(matter, offset, normalize(ray.step));

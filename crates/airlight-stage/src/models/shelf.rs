@@ -20,7 +20,7 @@ const BLENDED_SHADOW_CUTOFF: f32 = 0.5;
 const ANISOTROPY: u16 = 8;
 
 twin! {
-    struct Material in [super::MESH_WGSL, super::MATERIAL_WGSL].concat(), material_matches_its_shader {
+    struct Material in [super::MESH_WGSL, &super::MATERIAL_WGSL.concat()].concat(), material_matches_its_shader {
         base_color: Vec4,
         emissive_nits: Vec3,
         alpha_cutoff: f32,
@@ -49,7 +49,7 @@ pub(super) struct Stock {
     /// By mesh and primitive.
     pub geometry: Vec<Vec<Option<Geometry>>>,
     pub materials: Vec<Bound>,
-    textures: HashMap<(usize, Role), wgpu::Texture>,
+    textures: Vec<wgpu::Texture>,
 }
 
 impl Shelf {
@@ -78,7 +78,7 @@ impl Shelf {
     pub fn gpu_bytes(&self) -> u64 {
         let buffers = self.stock.values().flat_map(|stock| stock.geometry.iter().flatten().flatten());
         buffers.map(|geometry| geometry.buffer.size()).sum::<u64>()
-            + gpu::bytes(self.stock.values().flat_map(|stock| stock.textures.values()))
+            + gpu::bytes(self.stock.values().flat_map(|stock| &stock.textures))
     }
 
     fn upload(&mut self, device: &wgpu::Device, queue: &wgpu::Queue, asset: &Arc<Asset>) -> Stock {
@@ -87,11 +87,27 @@ impl Shelf {
             asset.mips.iter().map(|(&key, mips)| (key, texture(device, queue, &model.images[key.0], mips, key.1)));
         let textures: HashMap<_, _> = textures.collect();
         let blank = texture(device, queue, &Image::new(1, 1, vec![[255; 4]]), &[], Role::Data);
+        let atlas = model.face_atlas.as_ref().map(|atlas| {
+            let [width, height] = atlas.size().map(|side| side as u32);
+            let texture = gpu::texture(
+                device,
+                "faces",
+                [width, height, 1],
+                1,
+                Format::Rgba16Float,
+                wgpu::TextureUsages::COPY_DST,
+            );
+            gpu::upload(queue, &texture, 0, bytemuck::cast_slice(atlas.texels()));
+            texture
+        });
         let bind = |material: &model::Material| {
-            let maps = asset::textures(material).map(|map| match map {
+            let mut maps = asset::textures(material).map(|map| match map {
                 Some((texture, role)) => (&textures[&(texture.image, role)], texture.sampler),
                 None => (&blank, Sampler::default()),
             });
+            if let Some(atlas) = atlas.as_ref().filter(|_| material.per_face) {
+                maps[0] = (atlas, Sampler::default());
+            }
             for (_, wanted) in maps {
                 self.samplers.entry(wanted).or_insert_with(|| sampler(device, wanted));
             }
@@ -108,6 +124,7 @@ impl Shelf {
         let materials = model.materials.iter().map(bind).collect();
         let upload =
             |mesh: &model::Mesh| mesh.primitives.iter().map(|primitive| Geometry::new(device, primitive)).collect();
+        let textures = textures.into_values().chain(atlas).collect();
         Stock { asset: asset.clone(), geometry: model.meshes.iter().map(upload).collect(), materials, textures }
     }
 }
@@ -115,6 +132,7 @@ impl Shelf {
 impl Material {
     fn new(material: &model::Material) -> Self {
         let maps = asset::textures(material);
+        let has = maps.iter().map(Option::is_some).chain([material.has_relief, material.per_face]);
         let rows = |texture: model::Texture| {
             let [u, v, shift] = texture.image_from_uv;
             [0, 1].map(|row| Vec4::new(u[row], v[row], shift[row], texture.uv_set as f32))
@@ -132,7 +150,7 @@ impl Material {
             normal_scale: material.normal_scale,
             occlusion_strength: material.occlusion_strength,
             translucency: material.translucency,
-            maps: (0..).zip(&maps).map(|(slot, map)| u32::from(map.is_some()) << slot).sum(),
+            maps: (0..).zip(has).map(|(slot, has)| u32::from(has) << slot).sum(),
             is_unlit: material.unlit.into(),
             keeps_normals: material.keeps_normals.into(),
             uv_rows: maps.map(|map| map.map(|(texture, _)| rows(texture)).unwrap_or_default()),

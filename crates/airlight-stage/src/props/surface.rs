@@ -66,6 +66,7 @@ impl Surface {
         match self {
             Self::Impostor => (material.alpha_mode, material.translucency) = (AlphaMode::Mask(0.5), 0.15),
             Self::Gravel => material.alpha_mode = AlphaMode::Mask(0.5),
+            Self::Cobbles => material.has_relief = true,
             Self::Paint => material.roughness = 0.7,
             Self::Blade => (material.double_sided, material.translucency) = (true, 0.45),
             Self::Coral => material.normal_texture = add(&tiles::GRAVEL.normals),
@@ -96,8 +97,8 @@ impl Surface {
             Self::Beams => (&tiles::BEAMS, 0.85),
             Self::Shingles => (&tiles::SHINGLES, 0.9),
             Self::Gravel => (&tiles::GRAVEL, 0.95),
-            Self::Cobbles => (&tiles::COBBLES, 0.36),
-            Self::Flags => (&tiles::FLAGS, 0.45),
+            Self::Cobbles => (&tiles::COBBLES, 0.75),
+            Self::Flags => (&tiles::FLAGS, 0.8),
             _ => return None,
         })
     }

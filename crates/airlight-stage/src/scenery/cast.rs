@@ -23,6 +23,25 @@ pub(crate) struct Stance {
     pub tint: Vec3,
     pub casting: Casting,
     pub buoyancy: Option<Buoyancy>,
+    /// Along its own axes.
+    pub scale: DVec3,
+    pub holds_snow: f32,
+}
+
+impl Stance {
+    /// Upright at the origin, with nothing playing. As `anchors.wgsl` has it, the tint is its hold.
+    pub fn at_rest(&self) -> Self {
+        let (terrain_from_model, tint) = (DMat4::from_scale(self.scale), Vec3::splat(self.holds_snow));
+        Self {
+            asset: self.asset.clone(),
+            terrain_from_model,
+            playing: Vec::new(),
+            lights: 0.0,
+            emission: 0.0,
+            tint,
+            ..*self
+        }
+    }
 }
 
 /// What a model or a scatter does about shadows.

@@ -166,12 +166,15 @@ impl Actor {
         let mut settings = ModelSettings::default();
         (settings.shadow_only, settings.light_shadows) = (batch.casting.shadow_only, batch.casting.light_shadows);
         settings.animation = Choice::Any(false);
-        batch.placements.iter().map(move |placement| Self {
-            asset: asset.clone(),
-            settings: settings.clone(),
-            terrain_from_model: placement.matrix(),
-            tint: placement.tint.into(),
-            buoyancy: batch.buoyancy,
+        batch.placements.iter().map(move |placement| {
+            settings.scale = placement.scale.map(f64::from);
+            Self {
+                asset: asset.clone(),
+                settings: settings.clone(),
+                terrain_from_model: placement.matrix(),
+                tint: placement.tint.into(),
+                buoyancy: batch.buoyancy,
+            }
         })
     }
 
@@ -184,6 +187,11 @@ impl Actor {
             emission: self.settings.emission,
             tint: self.tint,
             buoyancy: self.buoyancy,
+            scale: self.settings.scale.into(),
+            holds_snow: self
+                .settings
+                .holds_snow
+                .unwrap_or(f32::from(self.settings.pitch == 0.0 && self.settings.roll == 0.0)),
             casting: Casting { shadow_only: self.settings.shadow_only, light_shadows: self.settings.light_shadows },
         }
     }

@@ -36,6 +36,8 @@ pub struct Stage {
     statistics: Statistics,
     timer: Option<Timer>,
     forgets_drift: bool,
+    /// If the last frame was a sketch, what it held for one lux.
+    sketch_exposure: Option<f32>,
 }
 
 impl Stage {
@@ -61,6 +63,7 @@ impl Stage {
             statistics: Statistics::default(),
             timer: None,
             forgets_drift: false,
+            sketch_exposure: None,
         })
     }
 
@@ -142,11 +145,12 @@ impl Stage {
     }
 
     /// Runs the library's `post` on a frame's result, or on an average of several. Where `post` has no depth or no motion,
-    /// it gets the last frame's.
+    /// it gets the last frame's. A sketch is shown as it was drawn, with no exposure, tone mapping or glare.
     pub fn post(&mut self, encoder: &mut wgpu::CommandEncoder, post: Post) -> Result<(), Error> {
         let mut post: Post = post;
         post.depth = post.depth.or(self.targets.as_ref().map(|targets| ((&targets.depth).into(), Depth::Linear)));
         post.motion = post.motion.or(self.motion.as_ref().map(Into::into));
+        self.sketch_exposure.into_iter().for_each(|exposure| crate::sketch::show_plainly(&mut post.settings, exposure));
         Ok(self.renderer.post(encoder, &mut self.view, &post)?)
     }
 

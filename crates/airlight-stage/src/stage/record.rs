@@ -2,6 +2,7 @@
 
 use airlight::wgpu30::{Composite, Image, Particles, Prepare};
 use airlight::{Depth, Environment};
+use airlight_io::Look;
 use glam::Vec3;
 
 use super::{Stage, without_drift};
@@ -14,7 +15,7 @@ use crate::models::list::{List, Lookout};
 use crate::targets::{Targets, Z_FORMAT};
 use crate::terrain::waterways::sea_level_m;
 use crate::viewpoint::Viewpoint;
-use crate::{Error, Frame, Output, Statistics, Surfaces};
+use crate::{Error, Frame, Output, Statistics, Surfaces, sketch};
 
 /// What the passes after the opaque one need of it.
 struct Opaque {
@@ -119,6 +120,12 @@ impl Stage {
             }
             picture = self.models.overlay(recorder, &sight, picture, targets);
         }
+        let is_sketch = frame.settings.look == Look::Sketch && frame.output == Output::Color;
+        self.sketch_exposure = is_sketch.then(|| frame.exposed_per_lux());
+        if is_sketch {
+            let light = Light { sight: &sight, world: &self.world, view: &self.view, local: None };
+            picture = sketch::draw(recorder, &mut self.kernels, &light, &mut self.models, &picture, targets);
+        }
         let Some(motion) = motion else {
             self.temporal.forget();
             self.draw_particles(recorder, &picture, targets, output)?;
@@ -158,7 +165,7 @@ impl Stage {
     /// Hands the library the camera, and the shadows and occluders of the models.
     fn prepare(&mut self, recorder: &mut Recorder, frame: &Frame, steady: &Viewpoint) -> Result<(), Error> {
         let space = &frame.environment.space;
-        let reflects = frame.output == Output::Color && !self.models.is_empty();
+        let reflects = frame.output == Output::Color && (!self.models.is_empty() || frame.environment.frost.is_some());
         let mut prepare =
             Prepare::new(frame.camera, frame.size).with_probe(reflects).with_quality(frame.quality.clone());
         prepare.shadow_maps = self.shadows.cascades.for_library();

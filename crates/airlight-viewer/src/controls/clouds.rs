@@ -14,6 +14,7 @@ pub const TABLES: &[Table] = &[
         .list(Cloud::MAX, "{ position = [0.0, 1500.0, -4000.0], part = [{ size = [1600.0, 700.0, 1000.0] }] }")
         .with(&[table("part", "Part", PART).list(Cloud::MAX_PARTS, "{}")]),
     particles::PRECIPITATION,
+    particles::FROST,
     particles::LIGHTNING,
     table("cloud_look", "Artistic look", LOOK),
 ];

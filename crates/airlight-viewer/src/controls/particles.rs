@@ -1,4 +1,4 @@
-//! Emitters, rain and snow, and lightning.
+//! Emitters, rain and snow with what they leave, and lightning.
 
 use super::*;
 use airlight::{Emitter, Lightning};
@@ -6,6 +6,7 @@ use airlight::{Emitter, Lightning};
 pub const EMITTER: Table =
     table("emitter", "Emitter", FLOW).list(Emitter::MAX, r#"{ kind = "smoke", position = [0.0, 0.0, -20.0] }"#);
 pub const PRECIPITATION: Table = table("precipitation", "Rain and snow", FALL).optional("{}");
+pub const FROST: Table = table("frost", "Snow, frost and wet", COVER).optional("{ snow = 0.5 }");
 pub const LIGHTNING: Table =
     table("lightning", "Lightning", BOLT).list(Lightning::MAX, "{ position = [0.0, 0.0, -3000.0], interval = 5.0 }");
 
@@ -49,6 +50,25 @@ const FLOW: &[Control] = &[
     control("emission", "", Kind::Color(RADIANCE), "The radiance of a new particle, which soon dies away."),
     control("seed", "", SEED, "Chooses among flows."),
     NAME,
+];
+
+const COVER: &[Control] = &[
+    number("snow", "", FRACTION, "A quarter leaves level ground patchy, and a half covers it."),
+    number("hoarfrost", "", FRACTION, "White crystals on all sides."),
+    number("droplets", "", FRACTION, "A glaze of ice with frozen drops."),
+    number("wet", "", FRACTION, "Darker and shining, with puddles from a third on."),
+    number("glitter", "×", Span::new(0.0, 10.0), "The sparkle of snow and hoarfrost."),
+    number("wind_speed", "m/s", WIND_SPEED.slider(0.0, 10.0), "What drove it there. By default that of rain and snow.")
+        .starting("5.0"),
+    WIND_DIRECTION.starting("270.0"),
+    number(
+        "temperature",
+        "°C",
+        Span::new(-100.0, 100.0).slider(-20.0, 20.0),
+        "With it, the cover builds and melts over time.",
+    )
+    .starting("-2.0"),
+    number("pace", "×", Span::new(0.0, 1e6).log(1.0, 1e4), "Seconds of such weather in each second of the scene."),
 ];
 
 const FALL: &[Control] = &[

@@ -89,6 +89,7 @@ const QUALITY: &[Control] = &[
 ];
 
 const STAGE: &[Control] = &[
+    words("look", &["photo", "sketch"], "A photograph, or pencil and wash."),
     words("anti_aliasing", &["none", "temporal"], "How edges are smoothed."),
     words("shadows", &["off", "pcf", "variance"], "How the shadows of models and props are filtered."),
     control("shadow_resolution", "px", Kind::Whole(Span::new(256.0, 4096.0).log(256.0, 4096.0)), "Of each cascade."),

@@ -49,7 +49,15 @@ const TERRAIN: &[Control] = &[
 ];
 
 const MODEL: &[Control] = &[
-    control("path", "", Kind::Path, "A .gltf or a .glb. You can also drop one on the window."),
+    control("path", "", Kind::Path, "A .gltf, a .glb or a .ptx. You can also drop a glTF on the window."),
+    control("mesh", "", Kind::Path, "The .obj that a Ptex file was painted on."),
+    control("color_map", "", Kind::Path, "Replaces the colour of all its materials."),
+    control("normal_map", "", Kind::Path, "Replaces their normal maps, with green up."),
+    control("height_map", "", Kind::Path, "Displaces its surface, in texel widths."),
+    number("displacement", "×", Span::new(-1e4, 1e4).slider(0.0, 4.0), "Times those heights."),
+    number("repeat", "×", Span::new(0.0625, 1e4).log(0.25, 16.0), "How often these maps repeat."),
+    number("holds_snow", "", FRACTION, "How far snow turns with it. By default 1 unless it has a pitch or a roll.")
+        .starting("1.0"),
     control("position", "", Kind::Vector(XYZ, COORDINATE.slider(-20.0, 20.0)), "In the scene's axes and units."),
     flag("on_ground", "Whether its height counts from the ground below it."),
     flag("float", "Whether it rides the water, with its own y = 0 at the waterline."),

@@ -50,6 +50,7 @@ mod disturbance;
 mod emitter;
 mod exclusion;
 mod fog;
+mod frost;
 mod grid;
 mod lamp;
 mod light_shader;
@@ -73,6 +74,7 @@ pub(crate) use emitter::Flow;
 pub use emitter::{Emitter, EmitterKind};
 pub use exclusion::Exclusion;
 pub use fog::{Fog, Haze, HazeMeasure, RampStop};
+pub use frost::Frost;
 pub use grid::Grid;
 pub use lamp::{BeamStop, Light, Spot};
 pub use light_shader::LightShader;
@@ -128,6 +130,8 @@ settings! {
         emitters: Vec<Emitter> = Vec::new(),
         /// Rain and snow.
         precipitation: Option<Precipitation> = None,
+        /// Snow, frost and water on surfaces.
+        frost: Option<Frost> = None,
         /// At most [`Lightning::MAX`].
         lightning: Vec<Lightning> = Vec::new(),
         /// Oceans, lakes and rivers. At most [`Water::MAX`].
@@ -165,6 +169,7 @@ impl Environment {
         Light::validate_all(&self.lights)?;
         Emitter::validate_all(&self.emitters)?;
         self.precipitation.as_ref().map_or(Ok(()), Precipitation::validate)?;
+        self.frost.as_ref().map_or(Ok(()), Frost::validate)?;
         Lightning::validate_all(&self.lightning)?;
         Water::validate_all(&self.waters)?;
         Wake::validate_all(&self.wakes)?;

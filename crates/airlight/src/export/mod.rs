@@ -5,7 +5,7 @@ use crate::gpu::{Binding, Source, shader, source};
 use crate::light::{self, lamps, probe, shelter};
 use crate::media::local::volumes::VOLUMES;
 use crate::transport::{self, grid, local, shade};
-use crate::water;
+use crate::{frost, water};
 use std::collections::HashSet;
 
 source!(LIGHT = "light.wgsl", [light::OVERCAST, SHELTER, LAMPS, VOLUMES, water::below::LIGHT]);
@@ -16,6 +16,7 @@ source!(
     TRANSPORT = "transport.wgsl",
     [transport::HAZE, local::LOOKUP, lamps::UNAUTHORED, lamps::shadows::WITHOUT_MAPS, water::view::TRANSPARENT]
 );
+source!(FROST = "frost.wgsl", [frost::SNOW, frost::ICE, frost::WET, frost::GLITTER]);
 source!(SOFT = "soft.wgsl", []);
 
 /// WGSL for `fn airlight_pack_depth(depth: f32, far: f32) -> vec4f`, which packs linear depth for
@@ -40,6 +41,7 @@ pub const SOFT_PARTICLE_WGSL: &str = include_str!("soft.wgsl");
 /// | light | `airlight_sun_direction()`, `airlight_sunlight(position)`, `airlight_sun_transmittance(position)`, `airlight_moon_direction()`, `airlight_moonlight(position)`, `airlight_sky_irradiance(position, normal)`, `airlight_sky_visibility(position, normal)`, `airlight_ambient_occlusion(position, normal)`, `airlight_next_light(position, start)`, `airlight_light_direction(light, position)`, `airlight_light_irradiance(light, position)`, `airlight_light_id(light)`, `airlight_water_depth(position)` | 2 |
 /// | reflection | `airlight_reflection(direction, roughness)` | 1 |
 /// | transport | `airlight_transport(position)`, whose result goes to `airlight_apply(transport, color)`, `airlight_inscatter(transport)` or `airlight_transmittance(transport)` | 3, and one of light's |
+/// | frost | `airlight_surface(position, geometric_normal, normal, color, roughness, metallic)`, changed by `airlight_with_height`, `airlight_with_object` or `airlight_with_exposure`, goes to `airlight_weather`. Its result goes to `airlight_color`, `airlight_normal`, `airlight_roughness`, `airlight_metallic`, `airlight_cover` and `airlight_glitter(weather, toward_light)` | one of light's |
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct HostBindings {
@@ -54,6 +56,8 @@ pub struct HostBindings {
     /// All media in front of a point, for transparents. Clouds, volumes, water and lamplight are there after
     /// `composite`.
     pub transport: bool,
+    /// Snow, frost and water on the host's materials, as the environment's [`Frost`](crate::Frost) has them.
+    pub frost: bool,
     /// The WGSL name of one of the host's samplers, to use in place of the library's. It must be linear and clamp
     /// to the edge.
     pub sampler: Option<String>,
@@ -65,7 +69,7 @@ impl HostBindings {
 
     /// Every part, with the library's own sampler.
     pub fn new(group: u32, first_binding: u32) -> Self {
-        Self { group, first_binding, light: true, reflection: true, transport: true, sampler: None }
+        Self { group, first_binding, light: true, reflection: true, transport: true, frost: true, sampler: None }
     }
 
     /// Sets [`HostBindings::light`].
@@ -86,6 +90,12 @@ impl HostBindings {
         Self { transport, ..self }
     }
 
+    /// Sets [`HostBindings::frost`].
+    #[must_use]
+    pub fn with_frost(self, frost: bool) -> Self {
+        Self { frost, ..self }
+    }
+
     /// Sets [`HostBindings::sampler`].
     #[must_use]
     pub fn with_sampler(self, name: impl Into<String>) -> Self {
@@ -95,7 +105,8 @@ impl HostBindings {
     /// The declarations and functions, to be joined to the host's shader. Every name in it starts with `airlight_`
     /// or `Airlight`; those that start with `airlight_private_` may change in any release.
     pub fn wgsl(&self) -> String {
-        let parts = [(self.light, &LIGHT), (self.reflection, &REFLECTION), (self.transport, &TRANSPORT)];
+        let parts =
+            [(self.light, &LIGHT), (self.reflection, &REFLECTION), (self.transport, &TRANSPORT), (self.frost, &FROST)];
         let sources: Vec<&Source> = parts.into_iter().filter_map(|(wanted, source)| wanted.then_some(source)).collect();
         if sources.is_empty() {
             return String::new();
@@ -109,12 +120,12 @@ impl HostBindings {
             (true, Binding::Uniform(VIEW_FRAME)),
             (self.sampler.is_none(), Binding::Sampler),
             (self.light, Binding::Read(light::TABLES)),
-            (self.light || self.transport, Binding::Read(light::shadow::FIELD)),
+            (self.light || self.transport || self.frost, Binding::Read(light::shadow::FIELD)),
             (self.reflection, Binding::Read(probe::PROBE)),
             (self.transport, Binding::Read(grid::GRID)),
             (self.transport, Binding::Read(shade::SHADE)),
             (self.transport, Binding::Read(local::LOCAL_GRID)),
-            (self.light || self.transport, Binding::ReadBuffer(crate::local::LOCALS)),
+            (self.light || self.transport || self.frost, Binding::ReadBuffer(crate::local::LOCALS)),
         ];
         let numbered = slots.into_iter().zip(0..);
         numbered.filter(|(slot, _)| slot.0).map(|(slot, at)| (self.first_binding.saturating_add(at), slot.1)).collect()

@@ -8,6 +8,7 @@ mod tests;
 pub use eyes::{FirstEye, SHARED_TEXTURES};
 
 use crate::environment::range::{COORDINATE, all_within, within};
+use crate::frost::FrostUniform;
 use crate::gpu::{Array, Buffer, HostImage, Owner, Pending, Recording, source, uniform};
 use crate::light::axes::Axes;
 use crate::light::bodies::{Bodies, LightUniform, NightUniform};
@@ -30,6 +31,7 @@ use crate::transport::eye::{Eye, ORTHOGRAPHIC};
 use crate::transport::gameplay::Gameplay;
 use crate::transport::near::{self, Geometry, Near};
 use crate::transport::{CompositeJob, CompositeUniform, Guide, grid, local, query, shade};
+use crate::water::disturbance::rain::RainRings;
 use crate::water::optics::WaterOptics;
 use crate::water::uniforms::{WaterUniform, WaveCascade};
 use crate::water::{self, Seas, Waters};
@@ -54,6 +56,8 @@ source!(
         Shelter::wgsl,
         Local::wgsl,
         Waters::wgsl,
+        RainRings::wgsl,
+        FrostUniform::wgsl,
         WaterOptics::wgsl,
         WaveCascade::wgsl,
         WaterUniform::wgsl,
@@ -90,6 +94,7 @@ uniform! {
         shelter: Shelter,
         local: Local,
         waters: Waters,
+        frost: FrostUniform,
     }
 }
 
@@ -204,14 +209,17 @@ impl ViewState {
         let geometry = Geometry { occluders: occluders.as_ref(), ..geometry };
         // Only the near and local grids depend on the host's geometry and on what is local, so all else is planned from
         // a frame without them.
+        let (mut effort, eye_m) = (quality.effort(), environment.space.metres_from_origin(camera.position));
+        let frost = FrostUniform::new(environment, eye_m, world.time_s);
+        let skyward = frost.map(|frost| frame.eye.up + frost.lean);
         let (near_plan, near_frame) =
-            geometry.plan(&frame, &environment.space, camera.position, quality.screen_shafts)?;
+            geometry.plan(&frame, &environment.space, camera.position, quality.screen_shafts, skyward)?;
         let media = (environment, &state.detailed.bodies);
         let (local, lists) = state.things.seen_from(media, &frame, camera.position, geometry.lamp_shadows)?;
-        let (mut effort, eye_m) = (quality.effort(), environment.space.metres_from_origin(camera.position));
         let mapped_m = environment.space.metres_from_origin(lit_from);
         let (waters, water) = state.seas.seen_from(&frame.eye, [eye_m, mapped_m], effort.water_steps);
-        let (whole, is_shadowed) = (FrameUniform { local, waters, ..near_frame }, near_plan.has_maps());
+        let frost = frost.unwrap_or_else(Zeroable::zeroed);
+        let (whole, is_shadowed) = (FrameUniform { local, waters, frost, ..near_frame }, near_plan.has_maps());
         let mut recording = Recording::default();
         let changed = last.is_none_or(|last| last.frame != whole);
         if changed {

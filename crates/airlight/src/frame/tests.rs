@@ -141,6 +141,7 @@ fn every_shader_validates_and_agrees_with_rust_on_layouts() {
         Near::layout(),
         Local::layout(),
         Waters::layout(),
+        crate::frost::FrostUniform::layout(),
         water::optics::WaterOptics::layout(),
         water::uniforms::WaterUniform::layout(),
         water::uniforms::WaveCascade::layout(),

@@ -122,7 +122,7 @@ impl Medium {
             floor_m: 0.0,
             radius_m: environment.sky.planet_radius.into(),
             top_m: environment.sky.atmosphere_height.into(),
-            ground_albedo: rgb(environment.sky.ground_albedo),
+            ground_albedo: rgb(environment.ground_albedo()),
             rayleigh: Layer::with_scale_height(rayleigh.scale_height),
             rayleigh_scattering: air(rayleigh.scattering),
             aerosol: Layer::with_scale_height(aerosol.scale_height),

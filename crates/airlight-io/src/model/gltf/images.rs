@@ -4,12 +4,8 @@ use super::{
     data::Data,
     error::{Budget, Result, broken, entry},
 };
-use crate::{error::check_size, model::Image, png_samples::PngSamples};
+use crate::{error::check_size, lossy, model::Image, png_samples::PngSamples};
 use std::{borrow::Cow, collections::HashMap, io::Cursor};
-use zune_jpeg::{
-    JpegDecoder,
-    zune_core::{bytestream::ZCursor, colorspace::ColorSpace, options::DecoderOptions},
-};
 
 pub(super) struct Images {
     pub list: Vec<Image>,
@@ -52,51 +48,18 @@ impl Images {
     }
 
     fn decode(&self, bytes: &[u8], part: &str) -> Result<Image> {
-        let damaged = |format, reason: String| {
-            broken(part, format!("cannot be read as {format}; is it damaged or cut short? ({})", reason.trim()))
+        let admit = |width, height| self.admit(width, height, part);
+        let PngSamples { width, height, channels, largest, samples } = if bytes.starts_with(b"\x89PNG") {
+            // A damaged header is reported below.
+            let header = png::Decoder::new(Cursor::new(bytes)).read_header_info().map(png::Info::size);
+            header.map_or(Ok(()), |(width, height)| admit(width as usize, height as usize))?;
+            PngSamples::read(bytes).map_err(|error| broken(part, error))?
+        } else {
+            let decoded = lossy::decode(bytes, admit, |reason| broken(part, reason))?;
+            decoded.ok_or_else(|| broken(part, "it is not a PNG, a JPEG or a WebP image"))?
         };
-        let (width, height, channels, samples) = match bytes {
-            [0x89, b'P', b'N', b'G', ..] => {
-                let mut decoder = png::Decoder::new(Cursor::new(bytes));
-                let header = decoder.read_header_info().map_err(|error| damaged("PNG", error.to_string()))?;
-                self.admit(header.width as usize, header.height as usize, part)?;
-                let png = PngSamples::read(bytes).map_err(|error| broken(part, error))?;
-                let shift = if png.largest > 255 { 8 } else { 0 };
-                (
-                    png.width,
-                    png.height,
-                    png.channels,
-                    png.samples.iter().map(|sample| (sample >> shift) as u8).collect(),
-                )
-            }
-            [0xff, 0xd8, ..] => {
-                let failed = |error: zune_jpeg::errors::DecodeErrors| damaged("JPEG", error.to_string());
-                let options = DecoderOptions::default().jpeg_set_out_colorspace(ColorSpace::RGB);
-                let mut decoder = JpegDecoder::new_with_options(ZCursor::new(bytes), options);
-                decoder.decode_headers().map_err(failed)?;
-                let (width, height) = decoder.output_dimensions().unwrap_or_default();
-                self.admit(width, height, part)?;
-                let samples = decoder.decode().map_err(failed)?;
-                (width, height, samples.len() / (width * height), samples)
-            }
-            [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => {
-                let failed = |error: image_webp::DecodingError| damaged("WebP", error.to_string());
-                let mut decoder = image_webp::WebPDecoder::new(Cursor::new(bytes)).map_err(failed)?;
-                let [width, height] = <[u32; 2]>::from(decoder.dimensions()).map(|side| side as usize);
-                self.admit(width, height, part)?;
-                let channels = if decoder.has_alpha() { 4 } else { 3 };
-                let mut samples = vec![0; width * height * channels];
-                decoder.read_image(&mut samples).map_err(failed)?;
-                (width, height, channels, samples)
-            }
-            _ => return Err(broken(part, "it is not a PNG, a JPEG or a WebP image")),
-        };
-        let texel = |samples: &[u8]| match *samples {
-            [red, green, blue, alpha] => [red, green, blue, alpha],
-            [red, green, blue] => [red, green, blue, 255],
-            [grey, alpha] => [grey, grey, grey, alpha],
-            _ => [samples[0], samples[0], samples[0], 255],
-        };
+        let shift = if largest > 255 { 8 } else { 0 };
+        let texel = |samples: &[u16]| PngSamples::rgba(samples, largest).map(|sample| (sample >> shift) as u8);
         Ok(Image::new(width, height, samples.chunks_exact(channels).map(texel).collect()))
     }
 }

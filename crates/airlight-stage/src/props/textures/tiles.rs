@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use airlight_io::model::Image;
+use airlight_surface::{Mosaic, MosaicSettings, normal_map};
 use glam::{Vec2, Vec3, Vec4, vec2, vec3};
 
 use super::{Maps, bytes, encode};
@@ -81,22 +82,20 @@ pub(in crate::props) static GRAVEL: Tile = LazyLock::new(|| {
     })
 });
 
-/// Domed setts, dark with wet.
+/// Granite setts, with their relief.
 pub(in crate::props) static COBBLES: Tile = LazyLock::new(|| {
-    paint(512, Surface::Cobbles.period_m(), |at, noise| {
-        let sett = course(noise, at + 0.005 * noise.warp(at, 16), [15, 22]);
-        let dome = (smoothstep(-0.004, 0.014, sett.edge.x) * smoothstep(-0.004, 0.014, sett.edge.y)).sqrt();
-        let grit = noise.fork(2).fractal(at, 32, 3, 0.6);
-        let color = vec3(0.05, 0.05, 0.055).lerp(vec3(0.12, 0.11, 0.1), sett.luck) * (0.15 + 0.85 * dome * dome);
-        (color.extend(1.0), dome * (0.008 + 0.005 * sett.luck) + 0.0015 * grit)
-    })
+    let mut settings = MosaicSettings::default();
+    (settings.size, settings.stone, settings.grout, settings.wear) = ([768; 2], 36.0, 3.5, 0.7);
+    let setts = Mosaic::lay(None, &settings).expect("the settings are valid");
+    let normals = Image::from_normals(&normal_map(&setts.heights, true), Some(&setts.heights));
+    Maps { color: Image::from_colors(&setts.colors), normals }
 });
 
 pub(in crate::props) static FLAGS: Tile = LazyLock::new(|| {
     paint(256, Surface::Flags.period_m(), |at, noise| {
         let (flag, wear) = (course(noise, at, [4, 5]), noise.fork(2).fractal(at, 8, 4, 0.6));
         let face = smoothstep(0.0, 0.005, flag.edge.min_element());
-        let color = vec3(0.11, 0.107, 0.1) * (0.8 + 0.5 * flag.luck + 0.25 * wear) * (0.3 + 0.7 * face);
+        let color = vec3(0.19, 0.185, 0.175) * (0.8 + 0.5 * flag.luck + 0.25 * wear) * (0.3 + 0.7 * face);
         (color.extend(1.0), 0.005 * face + 0.003 * wear + 0.008 * flag.down * flag.luck)
     })
 });

@@ -7,6 +7,7 @@
 mod clouds;
 mod disturbance;
 mod fog;
+mod frost;
 mod local;
 mod mix;
 mod outline;
@@ -23,7 +24,7 @@ impl Environment {
     /// them is clamped, and the blend of two valid environments is valid.
     ///
     /// - Angles take the short way. Densities and brightness change by ratios, so that the change looks even.
-    /// - Fog, haze, precipitation, moon and stars that only one side has fade in or out.
+    /// - Fog, haze, precipitation, frost, moon and stars that only one side has fade in or out.
     /// - Layers, clouds, volumes, lights and emitters pair up by `name`, and in order where names are alike or empty. A pair whose
     ///   pattern is the same (kind, size, seed, shapes and grid) morphs. All others fade: layers by coverage, the rest
     ///   by extinction. Where both sides do not fit the limits at once, some leave before others arrive.
@@ -67,6 +68,7 @@ impl Environment {
             lights: mix.lights(&self.lights, &other.lights),
             emitters: mix.emitters(&self.emitters, &other.emitters),
             precipitation: mix.precipitation(self, other),
+            frost: mix.optional(&self.frost, &other.frost),
             lightning: mix.list(&self.lightning, &other.lightning, Lightning::MAX, false),
             waters: mix.waters(&self.waters, &other.waters, &space),
             space,

@@ -1,4 +1,5 @@
-// Fills `gathered`: for each node, what the first two tiles will hold, in bytes and not yet smoothed.
+// Fills `gathered`: for each node, what the first two tiles will hold, in bytes and not yet smoothed. The last byte has
+// a bit for the key light and one for what falls.
 
 @compute @workgroup_size(GROUP)
 fn main(@builtin(global_invocation_id) id: vec3u) {
@@ -22,10 +23,13 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     }
     forward /= whole;
     backward /= whole;
-    var lit = 1.0;
+    var aimed = vec2u(1u);
     if build.traces_light != 0u {
-        lit = f32(clear_from(id.y, SKY_LINES, node)[build.lines[SKY_LINES].flipped]);
+        aimed.x = clear_from(id.y, SKY_LINES, node)[build.lines[SKY_LINES].flipped];
+    }
+    if build.traces_fall != 0u {
+        aimed.y = clear_from(id.y, SKY_LINES + 1u, node)[build.lines[SKY_LINES + 1u].flipped];
     }
     let sideways = vec4f(forward.x, backward.x, forward.z, backward.z);
-    gathered[node_index(id.y, node)] = vec2u(pack4x8unorm(sideways), pack4x8unorm(vec4f(forward.y, backward.y, sky, lit)));
+    gathered[node_index(id.y, node)] = vec2u(pack4x8unorm(sideways), pack4x8unorm(vec4f(forward.y, backward.y, sky, 0.0)) | (aimed.x << 24u) | (aimed.y << 25u));
 }

@@ -12,9 +12,14 @@ const UPRIGHT_TILE = 1u;
 // `dot(xyz, place - 0.5) = 1`, and in alpha the corners from which an edge along one axis is open. For any other cell
 // the first alpha is negative.
 const PLANE_TILE = 2u;
+// Whether snow and rain get here. The columns are full, so it is cut into five stacks that share a few more slices. Each
+// stack ends with the first nodes of the next.
+const FALL_TILE = 5u;
 
 fn shelter_texel(level: u32, tile: u32, node: vec3u) -> vec3u {
-    return node.xzy + vec3u(level * SHELTER_WIDE, tile * SHELTER_WIDE, SHELTER_SLICE);
+    let stack = min(node.y / FALL_LAYERS, 4u);
+    let row_and_slice = select(vec2u(tile, 0u), vec2u(stack, SHELTER_TALL - stack * FALL_LAYERS), tile == FALL_TILE);
+    return node.xzy + vec3u(level * SHELTER_WIDE, row_and_slice.x * SHELTER_WIDE, SHELTER_SLICE + row_and_slice.y);
 }
 
 fn cell_corner(corner: u32) -> vec3u {

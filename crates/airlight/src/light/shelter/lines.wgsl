@@ -18,7 +18,7 @@ fn wrapped(node: vec3i) -> vec3i {
 }
 
 fn line_index(level: u32, direction: u32, number: u32) -> u32 {
-    return (level * (SKY_LINES + 1u) + direction) * (SHELTER_WIDE * SHELTER_WIDE) + number;
+    return (level * LINE_COUNT + direction) * (SHELTER_WIDE * SHELTER_WIDE) + number;
 }
 
 // Whether the way out is clear from a node: forward, and backward.

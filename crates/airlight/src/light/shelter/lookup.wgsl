@@ -55,9 +55,9 @@ struct Spot {
     lift: vec3f,
 }
 
-// Interpolates between nodes, but never through a wall, and hardly from behind the surface. Without `sideways` that
-// part is left out.
-fn level_openness(level: u32, spot: Spot, sideways: bool) -> Openness {
+// Interpolates between nodes, but never through a wall, and hardly from behind the surface. The first part
+// comes from `tile`, and is left out if that is UPRIGHT_TILE.
+fn level_openness(level: u32, spot: Spot, tile: u32) -> Openness {
     if level >= SHELTER_LEVELS {
         return Openness(vec4f(1.0), vec4f(1.0));
     }
@@ -69,11 +69,10 @@ fn level_openness(level: u32, spot: Spot, sideways: bool) -> Openness {
     var sum = Openness();
     let first_height = dot(spot.lift - within, spot.normal);
     if first.a < 0.0 && first_height + dot(min(spot.normal, vec3f(0.0)), vec3f(1.0)) >= 0.0 {
-        let texel = vec3f(shelter_texel(level, SIDEWAYS_TILE, cell)) + within.xzy + 0.5;
-        if sideways {
-            sum.sideways = textureSampleLevel(field, clamped, texel / FIELD_SIZE, 0.0);
+        if tile != UPRIGHT_TILE {
+            sum.sideways = textureSampleLevel(field, clamped, (vec3f(shelter_texel(level, tile, cell)) + within.xzy + 0.5) / FIELD_SIZE, 0.0);
         }
-        sum.upright = textureSampleLevel(field, clamped, (texel + vec3f(0.0, f32(SHELTER_WIDE), 0.0)) / FIELD_SIZE, 0.0);
+        sum.upright = textureSampleLevel(field, clamped, (vec3f(shelter_texel(level, UPRIGHT_TILE, cell)) + within.xzy + 0.5) / FIELD_SIZE, 0.0);
         return sum;
     }
     var total = 0.0;
@@ -86,8 +85,8 @@ fn level_openness(level: u32, spot: Spot, sideways: bool) -> Openness {
         let corner = cell_corner(firstTrailingBit(left));
         let shares = mix(1.0 - within, within, vec3f(corner)) + 1e-3;
         let weight = shares.x * shares.y * shares.z * clamp(1.0 + 8.0 * (first_height + dot(vec3f(corner), spot.normal)), 0.01, 1.0);
-        if sideways {
-            sum.sideways += weight * textureLoad(field, shelter_texel(level, SIDEWAYS_TILE, cell + corner), 0);
+        if tile != UPRIGHT_TILE {
+            sum.sideways += weight * textureLoad(field, shelter_texel(level, tile, cell + corner), 0);
         }
         sum.upright += weight * textureLoad(field, shelter_texel(level, UPRIGHT_TILE, cell + corner), 0);
         total += weight;
@@ -96,14 +95,14 @@ fn level_openness(level: u32, spot: Spot, sideways: bool) -> Openness {
 }
 
 // Volumes give way to each other by distance from the focus, so nothing pops when one of them moves on.
-fn openness_at(spot: Spot, sideways: bool) -> Openness {
+fn openness_at(spot: Spot, tile: u32) -> Openness {
     let focus_m = vec3f(frame.shelter.axes[0].w, frame.shelter.axes[1].w, frame.shelter.axes[2].w);
     let away = abs(spot.point_m - focus_m) * frame.shelter.levels[0].w / SHELTER_REACH;
     let scale = clamp(log2(max(max(away.x, away.y), max(away.z, 0.1))) / log2(f32(SHELTER_GROWTH)) + 1.0, 0.0, f32(SHELTER_LEVELS));
     let fade = smoothstep(0.65, 1.0, fract(scale));
     var sum = Openness();
     for (var next = 0u; next <= u32(fade > 0.0); next++) {
-        let found = level_openness(u32(scale) + next, spot, sideways);
+        let found = level_openness(u32(scale) + next, spot, tile);
         let weight = SHELTER_GAIN * select(1.0 - fade, fade, next == 1u);
         sum = Openness(sum.sideways + weight * found.sideways, sum.upright + weight * found.upright);
     }
@@ -118,15 +117,30 @@ fn open_about(open: Openness, normal: vec3f) -> f32 {
     return saturate(0.5 * (dot(forward + backward, normal * normal) + dot(forward - backward, normal)));
 }
 
+fn surface_spot(offset_m: vec3f, world_normal: vec3f) -> Spot {
+    let normal = along_lattice(world_normal);
+    let seen = select(offset_m / max(length(offset_m), 1e-9), frame.eye.forward, frame.eye.projection == ORTHOGRAPHIC);
+    return Spot(along_lattice(offset_m), normal, SHELTER_LIFT * normal - SHELTER_RETREAT * along_lattice(seen));
+}
+
+// For a surface: the share of snow and rain that reaches it, and how far it is in the open air.
+fn weather_openness(offset_m: vec3f, world_normal: vec3f) -> vec2f {
+    if !is_sheltered() {
+        return vec2f(1.0);
+    }
+    let open = openness_at(surface_spot(offset_m, world_normal), FALL_TILE);
+    // Smoothing has spread the edge of a roof's shadow over three voxels.
+    return vec2f(smoothstep(0.05, 0.8, open.sideways.x), smoothstep(0.0, 0.35, open.upright.z));
+}
+
 // For a surface: its ambient occlusion, and the share of the light from sky and ground that reaches it.
 fn surface_openness(offset_m: vec3f, world_normal: vec3f) -> vec2f {
     if !is_sheltered() {
         return vec2f(1.0);
     }
-    let normal = along_lattice(world_normal);
-    let seen = select(offset_m / max(length(offset_m), 1e-9), frame.eye.forward, frame.eye.projection == ORTHOGRAPHIC);
-    let lift = SHELTER_LIFT * normal - SHELTER_RETREAT * along_lattice(seen);
-    let open = openness_at(Spot(along_lattice(offset_m), normal, lift), true);
+    let spot = surface_spot(offset_m, world_normal);
+    let normal = spot.normal;
+    let open = openness_at(spot, SIDEWAYS_TILE);
     let direct = open_about(open, normal);
     // What blocks the view down is ground, and that is as bright as the most open side lets it be.
     let lean = open.sideways.xz - open.sideways.yw;
@@ -136,5 +150,5 @@ fn surface_openness(offset_m: vec3f, world_normal: vec3f) -> vec2f {
 
 // For air and fog: the shares of diffuse and of direct light that reach them.
 fn air_openness(offset_m: vec3f) -> vec2f {
-    return saturate(openness_at(Spot(along_lattice(offset_m), vec3f(0.0), vec3f(0.0)), false).upright.zw);
+    return saturate(openness_at(Spot(along_lattice(offset_m), vec3f(0.0), vec3f(0.0)), UPRIGHT_TILE).upright.zw);
 }

@@ -32,11 +32,15 @@ source!(GATHER = "gather.wgsl", [LINES]);
 source!(PUBLISH = "publish.wgsl", [NODES]);
 
 /// The slices of the shadow volume's texture that are kept for it, and the room that it needs in each.
-pub const SLICES: u32 = TALL;
+pub const SLICES: u32 = TALL + FALL_LAYERS + 1;
 const TILES: [u32; 2] = [LEVELS as u32, 5];
+/// Of cells, in each row of tiles that holds where snow and rain get to.
+const FALL_LAYERS: u32 = (TALL - 1) / TILES[1];
 const _: () = assert!(TILES[0] * WIDE <= FIELD.size[0] && TILES[1] * WIDE <= FIELD.size[1]);
 
 const NODE_COUNT: u32 = WIDE * WIDE * TALL;
+/// The sky's, then one toward the key light and one toward where snow and rain come from.
+const LINE_COUNT: usize = SKY_LINES + 2;
 const GROUP: u32 = 64;
 /// Workgroups in a row of the dispatch over triangles.
 const ROW_GROUPS: u32 = 1024;
@@ -50,7 +54,7 @@ const fn scratch(name: &'static str, wgsl_type: &'static str, level_bytes: u32) 
 /// Each is described in the shader that writes it.
 const CUTS: Buffer = scratch("cuts", "array<u32>", 12 * NODE_COUNT);
 const LINKS: Buffer = scratch("links", "array<u32>", 4 * NODE_COUNT);
-const TRACED: Buffer = scratch("traced", "array<vec4u>", 16 * (SKY_LINES as u32 + 1) * WIDE * WIDE);
+const TRACED: Buffer = scratch("traced", "array<vec4u>", 16 * LINE_COUNT as u32 * WIDE * WIDE);
 const GATHERED: Buffer = scratch("gathered", "array<vec2u>", 8 * NODE_COUNT);
 const BUILD: Buffer = Buffer::of::<Build>("build", Owner::View);
 
@@ -61,15 +65,16 @@ fn sizes() -> String {
         ("SHELTER_WIDE", WIDE),
         ("SHELTER_TALL", TALL),
         ("SHELTER_SLICE", FIELD.size[2] - SLICES),
+        ("FALL_LAYERS", FALL_LAYERS),
         ("SKY_LINES", SKY_LINES as u32),
+        ("LINE_COUNT", LINE_COUNT as u32),
         ("SLOPE_STEPS", SLOPE_STEPS),
     ])
 }
 
 uniform! {
     Build {
-        /// The last leads to the key light.
-        lines: Array<Line, { SKY_LINES + 1 }>,
+        lines: Array<Line, LINE_COUNT>,
         /// Each lattice's first node, modulo `SLOPE_STEPS`, and as a node of the next lattice.
         phases: Array<[f32; 4], LEVELS>,
         in_next: Array<[f32; 4], LEVELS>,
@@ -77,7 +82,7 @@ uniform! {
         traces_light: u32,
         instance_count: u32,
         triangle_count: u32,
-        unused: u32,
+        traces_fall: u32,
     }
 }
 
@@ -102,17 +107,18 @@ pub struct Plan {
     placed: [Vec<Placed>; LEVELS],
     /// Each once.
     meshes: Vec<OccluderMesh>,
-    light: Option<Line>,
+    /// The last two lines, where they are wanted.
+    aimed: [Option<Line>; 2],
 }
 
 impl Plan {
-    /// `light` points at the key light, if its shadows are wanted.
+    /// `aims` point at the key light and at where snow comes from, if their shadows are wanted.
     pub fn new(
         occluders: &Occluders,
         space: &Space,
         eye: [f64; 3],
         up: Vec3,
-        light: Option<Vec3>,
+        aims: [Option<Vec3>; 2],
     ) -> Result<Self, Error> {
         occluders.validate()?;
         let lattices = Lattices::new(occluders, space, eye, up);
@@ -130,8 +136,8 @@ impl Plan {
             let expected = format!("at most {}; hand over coarser meshes", OccluderMesh::MAX_ELEMENTS);
             return Err(Error::invalid("vertices and triangles of the occluder meshes in reach", elements, expected));
         }
-        let light = light.map(|light| Line::toward(lattices.from_host * light.as_dvec3()));
-        Ok(Self { uniform: lattices.uniform(space, eye), lattices, placed, meshes, light })
+        let aimed = aims.map(|aim| aim.map(|aim| Line::toward(lattices.from_host * aim.as_dvec3())));
+        Ok(Self { uniform: lattices.uniform(space, eye), lattices, placed, meshes, aimed })
     }
 
     /// With nothing in reach there is nothing to build or to read.
@@ -145,7 +151,7 @@ impl Plan {
         let differs = |level: &usize| {
             (self.lattices.levels[*level], &self.placed[*level]) != (last.lattices.levels[*level], &last.placed[*level])
         };
-        let turned = (self.lattices.from_host, self.light) != (last.lattices.from_host, last.light);
+        let turned = (self.lattices.from_host, self.aimed) != (last.lattices.from_host, last.aimed);
         if turned { LEVELS } else { (0..LEVELS).rfind(differs).map_or(0, |level| level + 1) }
     }
 
@@ -173,15 +179,16 @@ impl Plan {
                     .map_or(DVec3::ZERO, |next| levels[level].corner / f64::from(GROWTH) - next.corner),
             )
         };
-        let line = |index| self.light.filter(|_| index == SKY_LINES).unwrap_or_else(|| Line::of_sky(index % SKY_LINES));
+        let aimed = |index: usize| self.aimed[index.checked_sub(SKY_LINES)?];
+        let line = |index| aimed(index).unwrap_or_else(|| Line::of_sky(index % SKY_LINES));
         Build {
             lines: Array(std::array::from_fn(line)),
             phases: Array(levels.map(phase)),
             in_next: Array(std::array::from_fn(in_next)),
-            traces_light: self.light.is_some().into(),
+            traces_light: self.aimed[0].is_some().into(),
             instance_count,
             triangle_count,
-            unused: 0,
+            traces_fall: self.aimed[1].is_some().into(),
         }
     }
 }
@@ -221,8 +228,9 @@ impl Volumes {
         recording.dispatch(pass("shelter cut", &CUT, &cutting).with("ROW_GROUPS", ROW_GROUPS), rows);
         let nodes = [NODE_COUNT.div_ceil(GROUP), levels, 1];
         recording.dispatch(pass("shelter link", &LINK, &[read(CUTS), write(LINKS)]), nodes);
+        let line_count = SKY_LINES + plan.aimed.iter().rposition(Option::is_some).map_or(0, |last| last + 1);
         for level in (0..levels).rev() {
-            let lines = [(WIDE * WIDE).div_ceil(GROUP), SKY_LINES as u32 + u32::from(plan.light.is_some()), 1];
+            let lines = [(WIDE * WIDE).div_ceil(GROUP), line_count as u32, 1];
             recording
                 .dispatch(pass("shelter trace", &TRACE, &[read(LINKS), write(TRACED)]).with("LEVEL", level), lines);
         }

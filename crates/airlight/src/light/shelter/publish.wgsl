@@ -11,16 +11,23 @@ fn store_tile(level: u32, tile: u32, node: vec3i, value: vec4f) {
 fn store_smoothed(level: u32, node: vec3i) {
     var sideways = vec4f(0.0);
     var upright = vec4f(0.0);
+    var fall = 0.0;
     let linked = links[node_index(level, node)];
     for (var number = 0u; number < 27u; number++) {
         if ((linked >> number) & 1u) != 0u {
             let bytes = gathered[node_index(level, node + numbered_move(number))];
             sideways += unpack4x8unorm(bytes.x);
-            upright += unpack4x8unorm(bytes.y);
+            upright += vec4f(unpack4x8unorm(bytes.y).xyz, f32((bytes.y >> 24u) & 1u));
+            fall += f32(bytes.y >> 25u);
         }
     }
     store_tile(level, SIDEWAYS_TILE, node, sideways / f32(countOneBits(linked)));
     store_tile(level, UPRIGHT_TILE, node, upright / f32(countOneBits(linked)));
+    fall /= f32(countOneBits(linked));
+    store_tile(level, FALL_TILE, node, vec4f(fall));
+    if node.y > 0 && u32(node.y) % FALL_LAYERS == 0u {
+        textureStore(field_out, shelter_texel(level, FALL_TILE, vec3u(node - vec3i(0, 1, 0))) + vec3u(0u, 0u, 1u), vec4f(fall));
+    }
 }
 
 fn open_edges(level: u32, cell: vec3i) -> vec3u {

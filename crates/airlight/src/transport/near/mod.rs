@@ -87,12 +87,13 @@ impl Geometry<'_> {
         space: &Space,
         position: [f64; 3],
         screen_m: Option<f32>,
+        skyward: Option<Vec3>,
     ) -> Result<(Plan, FrameUniform), Error> {
         let mut frame = *frame;
         let maps = self.shadows.map(|shadows| shadows.uniform(space, position)).transpose()?;
         let maps = maps.filter(|maps| maps.count > 0);
         let light = maps.is_none().then_some(frame.lights.0[frame.shadows.key as usize].direction);
-        let plan = |occluders| shelter::Plan::new(occluders, space, position, frame.eye.up, light);
+        let plan = |occluders| shelter::Plan::new(occluders, space, position, frame.eye.up, [light, skyward]);
         let shelter = self.occluders.map(plan).transpose()?.filter(|plan| !plan.is_empty());
         frame.shelter = shelter.as_ref().map_or_else(Shelter::zeroed, |plan| plan.uniform);
         // Parallel sights see no way to the light as a line from one eye.

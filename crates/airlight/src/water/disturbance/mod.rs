@@ -4,7 +4,7 @@
 //! are the far fields of linear deep-water waves instead. Wakes are cut into pieces, and a coarse pass notes which
 //! pieces and splashes a sight may meet, so that other pixels pay nothing.
 
-mod rain;
+pub mod rain;
 mod ripple;
 mod splash;
 mod track;
@@ -25,21 +25,14 @@ use wake::Hull;
 
 source!(
     RIPPLE = "ripple.wgsl",
-    [super::BODY, shader::RANDOM],
-    [
-        constants,
-        Hull::wgsl,
-        TrackNode::wgsl,
-        TrackPiece::wgsl,
-        Impact::wgsl,
-        RainRings::wgsl,
-        DisturbancesUniform::wgsl
-    ]
+    [super::BODY, SHOWN, shader::RANDOM],
+    [constants, Hull::wgsl, TrackNode::wgsl, TrackPiece::wgsl, Impact::wgsl, DisturbancesUniform::wgsl]
 );
 source!(WAKE = "wake.wgsl", [RIPPLE]);
 source!(SPLASH = "splash.wgsl", [RIPPLE]);
 source!(DISTURBANCE = "disturbance.wgsl", [WAKE, SPLASH]);
-source!(RAIN = "rain.wgsl", [RIPPLE]);
+source!(SHOWN = "shown.wgsl", []);
+source!(RAIN = "rain.wgsl", [crate::frame::FRAME, SHOWN, shader::RANDOM]);
 
 const UNIFORM: Buffer = Buffer::of::<DisturbancesUniform>("disturbances", Owner::View);
 const NODES: Buffer = Buffer {

@@ -7,8 +7,7 @@ const RAIN_STEEPNESS = 0.7;
 const RAIN_LAYER_VARIANCE = 0.0011;
 
 // `shown` is the share of a ring's waves that pixels can show, and that of the ring as a whole.
-fn rain_layer(place: vec2f, layer: u32, chance: f32, shown: vec2f, footprint_m: f32) -> vec2f {
-    let rain = disturbances.rain;
+fn rain_layer(rain: RainRings, place: vec2f, layer: u32, chance: f32, shown: vec2f, footprint_m: f32) -> vec2f {
     // Rows slide against each other and layers against both, so that no lattice shows.
     let north = place.y + 0.618 * f32(layer);
     let row = rain.cell.y + bitcast<u32>(i32(floor(north)));
@@ -36,13 +35,12 @@ fn rain_layer(place: vec2f, layer: u32, chance: f32, shown: vec2f, footprint_m: 
 }
 
 // The slope east and north, and the variance of the slopes that were left out.
-fn rain_dimples(place_m: vec2f, footprint_m: f32) -> vec3f {
-    let rain = disturbances.rain;
+fn rain_dimples(rain: RainRings, place_m: vec2f, footprint_m: f32) -> vec3f {
     let shown = vec2f(ripple_shown(RAIN_WAVENUMBER, footprint_m), ripple_shown(8.0 / rain.cell_m, footprint_m));
     var slope = vec2f(0.0);
     if shown.y > 0.0 {
         for (var layer = 0u; f32(layer) < rain.layers; layer++) {
-            slope += rain_layer(place_m / rain.cell_m + rain.anchor, layer, min(rain.layers - f32(layer), 1.0), shown, footprint_m);
+            slope += rain_layer(rain, place_m / rain.cell_m + rain.anchor, layer, min(rain.layers - f32(layer), 1.0), shown, footprint_m);
         }
     }
     return vec3f(slope, RAIN_LAYER_VARIANCE * rain.layers * (1.0 - shown.x * shown.x) + rain.variance);

@@ -16,11 +16,6 @@ fn ripple_sum(a: Ripple, b: Ripple) -> Ripple {
     return Ripple(a.height_m + b.height_m, a.slope + b.slope, a.foam + b.foam - a.foam * b.foam, a.variance + b.variance);
 }
 
-// The share of a wave that pixels can show: all of one that is six long, and nothing of one that is two and a half.
-fn ripple_shown(wavenumber: f32, footprint_m: f32) -> f32 {
-    return 1.0 - smoothstep(1.0, 2.5, wavenumber * footprint_m);
-}
-
 // A wave cannot grow past breaking, nor past `highest_m`.
 fn ripple_tamed_m(amplitude_m: f32, wavenumber: f32, highest_m: f32) -> f32 {
     let excess = amplitude_m * (wavenumber / RIPPLE_STEEPEST + 1.0 / highest_m);

@@ -53,7 +53,7 @@ fn stirring_at(water: u32, sight: Sight, distance_m: f32, mask: vec2u) -> vec4f 
         let point_m = sight.origin + sight.direction * distance_m;
         let size_m = water_footprint_m(distance_m) * sqrt(imprint_stretch(water, sight, water_up(water, point_m)));
         sum = disturbed_at(mask, chart_place_m(water, point_m), size_m);
-        let rain = rain_dimples(chart_place_m(water, point_m), size_m);
+        let rain = rain_dimples(disturbances.rain, chart_place_m(water, point_m), size_m);
         sum += vec4f(rain.xy, 0.0, rain.z);
     }
     return sum;

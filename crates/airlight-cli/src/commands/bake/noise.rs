@@ -1,6 +1,6 @@
-//! `airlight bake`
+//! `airlight bake noise`
 
-use crate::{args::BakeArgs, files, gpu::Gpu, report::Report};
+use crate::{files, gpu::Gpu, report::Report};
 use airlight::{
     Noise,
     wgpu30::{Renderer, World},
@@ -13,13 +13,7 @@ use std::path::Path;
 /// Slices in one row of a sheet.
 const SHEET_COLUMNS: usize = 16;
 
-pub fn run(args: &BakeArgs) -> Result<Report> {
-    match args {
-        BakeArgs::Noise { output } => noise(output),
-    }
-}
-
-fn noise(output: &Path) -> Result<Report> {
+pub fn run(output: &Path) -> Result<Report> {
     let encode = match output.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
         Some("npy") => array,
         Some("png") => png_sheet,
