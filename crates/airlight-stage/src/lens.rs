@@ -24,6 +24,8 @@ twin! {
         background: f32,
         output: u32,
         is_panorama: u32,
+        snow: f32,
+        padding: [f32; 3],
     }
 }
 
@@ -50,6 +52,8 @@ impl<'a> Sight<'a> {
             background: frame.background(),
             output: shown.map_or(0, |at| at as u32 + 1),
             is_panorama: viewpoint.is_panorama().into(),
+            snow: frame.environment.frost.as_ref().map_or(0.0, |frost| frost.snow),
+            padding: [0.0; 3],
         };
         Self { lens: recorder.buffer(wgpu::BufferUsages::UNIFORM, &[lens]), frame, viewpoint }
     }

@@ -13,6 +13,8 @@ struct Lens {
     background: f32,
     output: u32,
     is_panorama: u32,
+    // The environment's amount.
+    snow: f32,
 }
 
 @group(2) @binding(9) var<uniform> lens: Lens;

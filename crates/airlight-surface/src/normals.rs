@@ -67,7 +67,9 @@ pub(crate) fn slopes(codes: &Map<[f32; 3]>) -> Result<Map<Vec2>, Error> {
         ));
     }
     if faults.y > 0.1 {
-        return refuse("many of its normals point into the surface, as in object space; bake it in tangent space");
+        return refuse(
+            "many of its normals point into the surface, so it is a colour picture, or baked in object space",
+        );
     }
     if lean.length() > 0.3 && (faults.z > 0.25 || lacks_blue || lean.min_element() > 0.35) {
         return refuse("its texels all lean one way; is it a colour picture, or was it saved with a gamma?");

@@ -11,6 +11,7 @@ mod queries;
 mod render;
 mod shadows;
 mod shots;
+mod surfaces;
 mod water;
 
 #[track_caller]

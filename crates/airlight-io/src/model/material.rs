@@ -41,7 +41,7 @@ pub struct Material {
     pub translucency: f32,
     /// Whether normals describe a whole crown of leaves, not each face, and so are not reversed on back faces.
     pub keeps_normals: bool,
-    /// Whether the normal map's alpha is a height, from 0 in the joints to 1 on the tops.
+    /// Whether the normal map's alpha is a height, from 0 in the joints to 1 on the tops, with a mean of 0.5.
     pub has_relief: bool,
     /// Whether its colour is in [`Model::face_atlas`](super::Model::face_atlas). The first UV set is then the place in a
     /// quad, and the second starts with that quad's number.
@@ -161,11 +161,12 @@ impl Image {
     pub fn from_normals(codes: &Map<[f32; 3]>, heights: Option<&Map<f32>>) -> Self {
         let ([width, height], code) = (codes.size(), |share: f32| (255.0 * share).round() as u8);
         let all = || heights.iter().flat_map(|heights| heights.texels()).copied();
-        let (lowest, highest) = (all().fold(f32::MAX, f32::min), all().fold(f32::MIN, f32::max));
+        let mean = (all().map(f64::from).sum::<f64>() / all().count() as f64) as f32;
+        let reach = all().map(|height| (height - mean).abs()).fold(1e-20, f32::max);
         let relief = |at: usize, heights: &Map<f32>| {
             let [across, down] = heights.size();
             let own = heights.texels()[at / width * down / height * across + at % width * across / width];
-            if highest > lowest { (own - lowest) / (highest - lowest) } else { 0.5 }
+            0.5 + 0.5 * (own - mean) / reach
         };
         let texel = |(at, &[x, y, z]): (usize, &[f32; 3])| {
             [x, y, z, heights.map_or(1.0, |heights| relief(at, heights))].map(code)

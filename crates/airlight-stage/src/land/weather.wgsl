@@ -18,7 +18,7 @@ fn weather_land(surface: ptr<function, Surface>, offset: vec3f) -> Sheen {
     // Most of a crown is the dark between its boughs.
     (*surface).albedo = mix(matter.albedo, (*surface).albedo, 0.72 * (*surface).foliage);
     (*surface).normal = normalize(mix(matter.normal, (*surface).normal, (*surface).foliage));
-    (*surface).surroundings = mix((*surface).surroundings, 0.65 * SNOW, weather_cover());
+    (*surface).surroundings = snowed((*surface).surroundings);
     matter.albedo = vec3f(0.0);
     return Sheen(matter, saturate(5.0 * (1.0 - matter.roughness)) * (1.0 - (*surface).foliage));
 }

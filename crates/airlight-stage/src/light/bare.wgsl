@@ -17,3 +17,7 @@ fn sparkle(toward_light: vec3f) -> f32 {
 fn mirrored_sky(direction: vec3f, roughness: f32) -> vec3f {
     return vec3f(0.0);
 }
+
+fn snowed(albedo: vec3f) -> vec3f {
+    return albedo;
+}

@@ -16,7 +16,8 @@ fn weathered(matter: Matter, offset: vec3f, anchor: Anchor) -> Matter {
     }
     weather = airlight_weather(surface);
     var changed = matter;
-    changed.albedo = airlight_color(weather);
+    // One card stands for many twigs, with dark between them.
+    changed.albedo = mix(airlight_color(weather), matter.albedo, select(0.0, 0.6 - 0.6 * smoothstep(0.55, 0.9, plain_normal.y), is_leaf));
     changed.normal = lens.terrain_from_host * airlight_normal(weather);
     changed.roughness = airlight_roughness(weather);
     changed.metallic = airlight_metallic(weather);
@@ -35,4 +36,9 @@ fn sparkle(toward_light: vec3f) -> f32 {
 // The land mirrors it only when it may be wet.
 fn mirrored_sky(direction: vec3f, roughness: f32) -> vec3f {
     return airlight_reflection(host_direction(direction), roughness);
+}
+
+// The mean albedo of the land about a surface, under any snow.
+fn snowed(albedo: vec3f) -> vec3f {
+    return mix(albedo, vec3f(0.6), smoothstep(0.05, 0.5, lens.snow));
 }

@@ -4,6 +4,7 @@ const HAS_MODELS = true;
 // The share of a cascade's half width over which it gives way to the next.
 const CASCADE_BORDER = 0.06;
 const RETREAT = 0.02;
+const SHUT_IN = 0.03;
 const CASCADE_COLORS = array(vec3f(0.9, 0.15, 0.1), vec3f(0.15, 0.7, 0.15), vec3f(0.1, 0.3, 0.9), vec3f(0.9, 0.7, 0.1));
 
 // From 1 well inside a cascade to 0 outside it.
@@ -48,15 +49,22 @@ fn cascade_color(offset: vec3f, normal: vec3f) -> vec3f {
 
 // A point a little way back along the line of sight, which is known to be clear. It lifts the sides of a recess that is
 // finer than the library's voxels out of the wall. Those voxels grow with distance, and so does the step.
-fn in_the_clear(offset: vec3f) -> vec3f {
+fn in_the_clear(offset: vec3f, further_m: f32) -> vec3f {
     let is_orthographic = lens.is_panorama == 0u && all(lens.ray_step[0] == vec3f(0.0));
-    return host_position(offset - RETREAT * select(offset, lens.ray_step[2] * min(length(offset), 50.0), is_orthographic));
+    let back = select(offset, lens.ray_step[2] * min(length(offset), 50.0), is_orthographic);
+    return host_position(offset - back * min(RETREAT + further_m / max(length(back), 1e-6), 0.5));
 }
 
 fn sky_openness(offset: vec3f, normal: vec3f) -> f32 {
-    return airlight_sky_visibility(in_the_clear(offset), host_direction(normal));
+    var openness = 0.0;
+    // What still counts as shut in may only be a gap under a stone, so it gets some of the light before that.
+    for (var attempt = 0.0; attempt < 2.0 && openness < SHUT_IN; attempt += 1.0) {
+        let found = airlight_sky_visibility(in_the_clear(offset, attempt * (0.3 + 0.04 * length(offset))), host_direction(normal));
+        openness = max(openness, found * (1.0 - openness / SHUT_IN) * (1.0 - 0.25 * attempt));
+    }
+    return openness;
 }
 
 fn ambient_occlusion(offset: vec3f, normal: vec3f) -> f32 {
-    return airlight_ambient_occlusion(in_the_clear(offset), host_direction(normal));
+    return airlight_ambient_occlusion(in_the_clear(offset, 0.0), host_direction(normal));
 }

@@ -17,7 +17,7 @@ fn model_radiance(matter: Matter, offset: vec3f, view: vec3f) -> vec3f {
     }
 
     let response = response_of(matter, view);
-    let bounce = around.albedo * on_ground;
+    let bounce = snowed(around.albedo) * on_ground;
     let ambient = mix(sky, bounce, around.presence * (1.0 - around.sky * (0.5 + 0.5 * matter.normal.y)));
     let mirrored = reflect(view, matter.normal);
     let sees_land = around.presence * saturate(0.5 - mirrored.y / (0.05 + 2.0 * response.roughness));

@@ -56,7 +56,7 @@ impl Surface {
         };
         if let Some((maps, roughness)) = self.tile() {
             (material.base_color_texture, material.normal_texture) = (add(&maps.color), add(&maps.normals));
-            material.roughness = roughness;
+            (material.roughness, material.has_relief) = (roughness, true);
         }
         if let Some((image, translucency)) = self.cutout() {
             (material.base_color_texture, material.translucency) = (add(image), translucency);
@@ -66,7 +66,6 @@ impl Surface {
         match self {
             Self::Impostor => (material.alpha_mode, material.translucency) = (AlphaMode::Mask(0.5), 0.15),
             Self::Gravel => material.alpha_mode = AlphaMode::Mask(0.5),
-            Self::Cobbles => material.has_relief = true,
             Self::Paint => material.roughness = 0.7,
             Self::Blade => (material.double_sided, material.translucency) = (true, 0.45),
             Self::Coral => material.normal_texture = add(&tiles::GRAVEL.normals),

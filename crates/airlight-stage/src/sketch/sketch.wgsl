@@ -65,7 +65,7 @@ fn line_at(pixel: vec2i, reach: i32) -> f32 {
         let changes = vec2f(1.0 - own_m / depth_m_at(pixel - step), own_m / depth_m_at(pixel + step) - 1.0);
         let bend = abs(changes.x - changes.y) / (f32(reach) * (sheet.pixel_radians + sheet.pixel_m / own_m) + 0.7 * min(abs(changes.x), abs(changes.y)));
         let contrast = distance(tint_at(pixel - step), tint_at(pixel + step));
-        strongest = max(strongest, max(smoothstep(0.7, 2.5, bend) * saturate(0.1 + 5.0 * contrast), 0.6 * smoothstep(0.12, 0.4, contrast)));
+        strongest = max(strongest, max(smoothstep(0.7, 2.5, bend) * saturate(0.1 + 0.6 / (1.0 + 0.05 * own_m) + 5.0 * contrast), 0.6 * smoothstep(0.12, 0.4, contrast)));
     }
     return strongest;
 }
@@ -104,13 +104,13 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
 
     // The wash strays from the lines, and pools in the paper's hollows.
     let tint = tint_at(pixel + vec2i(round(second_hand.yz * size)));
-    let tone = dot(tint, vec3f(0.25, 0.6, 0.15));
-    let hue = (tint + 0.08) / (max(tint.r, max(tint.g, tint.b)) + 0.08);
+    let tone = 0.5 * (dot(tint, vec3f(0.25, 0.6, 0.15)) + max(tint.r, max(tint.g, tint.b)));
+    let hue = mix(vec3f(1.0), (tint + 0.08) / (max(tint.r, max(tint.g, tint.b)) + 0.08), 0.72);
     let wash = pow(hue * mix(1.0, tone, 0.55), vec3f(max(1.9 * (1.0 + 0.07 * blots.x + 0.06 * tooth.x), 0.0)));
     // Pencil takes on the paper's peaks first.
-    let shading = 0.55 * smoothstep(-1.0, 1.6, tooth.y + 7.0 * (0.27 - tone) + 0.15 * blots.y);
+    let shading = 0.55 * smoothstep(-1.0, 1.6, tooth.y + 7.0 * (0.36 - tone) + 0.15 * blots.y);
     let reach = i32(max(round(size), 1.0));
-    let first_line = wavy_line_at(pixel, 0.9 * size * hand.xy, reach) * saturate(0.8 + 0.2 * hand.z);
+    let first_line = wavy_line_at(pixel, 1.2 * size * hand.xy, reach) * saturate(0.8 + 0.2 * hand.z);
     let second_line = wavy_line_at(pixel, 1.7 * size * second_hand.xy, reach) * saturate(0.25 + 0.2 * second_hand.z);
     let pressure = saturate(0.9 + 0.15 * tooth.y);
     let bare = (1.0 - shading) * (1.0 - first_line * pressure) * (1.0 - second_line * pressure);

@@ -12,3 +12,4 @@ mod scenery;
 mod sets;
 mod shadows;
 mod water;
+mod weather;

@@ -23,7 +23,7 @@ fn airlight_surface(position: vec3f, geometric_normal: vec3f, normal: vec3f, col
     return AirlightSurface(lodging, Coat(color, metallic, normal, roughness, 0.0, 0.0));
 }
 
-// Gives the material's relief, from 0 in its joints to 1 on its tops.
+// Gives the material's relief, from 0 in its joints to 1 on its tops. Without it all is at 0.5.
 fn airlight_with_height(surface: AirlightSurface, height: f32) -> AirlightSurface {
     var changed = surface;
     changed.lodging.relief = saturate(height) - 0.5;

@@ -56,7 +56,8 @@ pub struct HostBindings {
     /// All media in front of a point, for transparents. Clouds, volumes, water and lamplight are there after
     /// `composite`.
     pub transport: bool,
-    /// Snow, frost and water on the host's materials, as the environment's [`Frost`](crate::Frost) has them.
+    /// Snow, frost and water on the host's materials, as the environment's [`Frost`](crate::Frost) has them. Off by
+    /// default.
     pub frost: bool,
     /// The WGSL name of one of the host's samplers, to use in place of the library's. It must be linear and clamp
     /// to the edge.
@@ -67,9 +68,9 @@ impl HostBindings {
     /// How many binding numbers the library may use. This will not grow.
     pub const COUNT: u32 = 9;
 
-    /// Every part, with the library's own sampler.
+    /// Light, reflection and transport, with the library's own sampler.
     pub fn new(group: u32, first_binding: u32) -> Self {
-        Self { group, first_binding, light: true, reflection: true, transport: true, frost: true, sampler: None }
+        Self { group, first_binding, light: true, reflection: true, transport: true, frost: false, sampler: None }
     }
 
     /// Sets [`HostBindings::light`].

@@ -189,9 +189,9 @@ fn every_shader_validates_and_agrees_with_rust_on_layouts() {
 
 #[test]
 fn exported_wgsl_validates_and_declares_only_prefixed_names() {
-    for parts in 1..8 {
+    for parts in 1..16 {
         let bindings = HostBindings::new(2, 10).with_light(parts & 1 != 0).with_reflection(parts & 2 != 0);
-        let module = validated(&bindings.with_transport(parts & 4 != 0).wgsl());
+        let module = validated(&bindings.with_transport(parts & 4 != 0).with_frost(parts & 8 != 0).wgsl());
         let functions = module.functions.iter().map(|(_, item)| &item.name);
         let constants = module.constants.iter().map(|(_, item)| &item.name);
         let globals = module.global_variables.iter().map(|(_, item)| &item.name);

@@ -4,8 +4,8 @@
 // Beyond this a pixel holds so many facets that they even out.
 const LAST_GLITTER_PIXEL_M = 0.06;
 // The sine of the angle by which a facet may miss, and its radiance then for each unit of irradiance.
-const GLINT_WIDTH = 0.085;
-const GLINT_RADIANCE = 9.0;
+const GLINT_WIDTH = 0.14;
+const GLINT_RADIANCE = 7.0;
 
 // Its normal, and how much of the pixel it fills.
 fn facet_at(lodging: Lodging, normal: vec3f, octave: i32) -> vec4f {
@@ -22,7 +22,7 @@ fn facets_at(lodging: Lodging, coat: Coat) -> mat2x4f {
     if gain == 0.0 {
         return mat2x4f();
     }
-    let octave = clamp(-log2(8.0 * lodging.pixel_m), 0.0, 8.0);
+    let octave = clamp(-log2(5.0 * lodging.pixel_m), 0.0, 8.0);
     return mat2x4f(
         facet_at(lodging, lodging.plain_normal, i32(octave)) * vec4f(1.0, 1.0, 1.0, gain * (1.0 - fract(octave))),
         facet_at(lodging, lodging.plain_normal, i32(octave) + 1) * vec4f(1.0, 1.0, 1.0, gain * fract(octave)),

@@ -16,14 +16,16 @@ fn with_snow(coat: Coat, lodging: Lodging, grains: Grains) -> Coat {
     let softness = 0.025 + 0.7 * length(weights * (1.0 - vec4f(grains.drifts.shown, grains.lumps.shown, grains.crumbs.shown, grains.powder.shown)));
     let holds = saturate(8.0 * amount) * smoothstep(-0.2, -0.02, dot(lodging.plain_normal, lodging.up));
     let solid = smoothstep(-softness, softness + 0.03, depth) * holds;
-    let dust = smoothstep(-0.2, 0.05, depth) * saturate(0.3 + 0.45 * grains.powder.value + 0.25 * grains.crumbs.value) * holds;
+    let dust = smoothstep(-0.2, 0.05, depth) * saturate(0.22 + 0.9 * grains.powder.value + 0.3 * grains.crumbs.value) * holds;
     let cover = mix(dust, 1.0, solid);
 
     // It buries the bumps under it as it deepens, and has a rounded edge of its own.
     let buried = normalize(mix(coat.normal, lodging.plain_normal, saturate(0.55 + 2.0 * depth)));
     let rim = 1.0 - smoothstep(0.0, 0.2, depth);
-    let slope = 0.09 * grains.drifts.slope + (0.05 + 0.25 * rim) * grains.lumps.slope + (0.06 + 0.25 * rim) * grains.crumbs.slope + 0.1 * grains.powder.slope;
-    var snowy = covered(coat, SNOW_ALBEDO, SNOW_ROUGHNESS, cover);
+    let slope = 0.2 * grains.drifts.slope + (0.085 + 0.25 * rim) * grains.lumps.slope + (0.09 + 0.25 * rim) * grains.crumbs.slope + 0.1 * grains.powder.slope;
+    // Hollows see less sky, which is all that shows its shape in the shade.
+    let shade = 1.0 + 0.06 * grains.drifts.value + 0.035 * grains.lumps.value + 0.025 * grains.crumbs.value;
+    var snowy = covered(coat, SNOW_ALBEDO * shade, SNOW_ROUGHNESS, cover);
     snowy.normal = normalize(mix(coat.normal, tilted(buried, slope), solid));
     snowy.crystals = mix(coat.crystals, 1.0, cover);
     return snowy;

@@ -15,6 +15,7 @@ mod depth;
 mod exclusions;
 mod exports;
 mod fog_volumes;
+mod frost;
 mod gameplay;
 mod glare;
 mod harness;

@@ -3,10 +3,10 @@
 use std::sync::LazyLock;
 
 use airlight_io::model::Image;
-use airlight_surface::{Mosaic, MosaicSettings, normal_map};
+use airlight_surface::{Map, Mosaic, MosaicSettings, normal_map};
 use glam::{Vec2, Vec3, Vec4, vec2, vec3};
 
-use super::{Maps, bytes, encode};
+use super::{Maps, encode};
 use crate::props::surface::Surface;
 use crate::terrain::grid::{lerp, smoothstep};
 use crate::terrain::noise::Noise;
@@ -82,13 +82,12 @@ pub(in crate::props) static GRAVEL: Tile = LazyLock::new(|| {
     })
 });
 
-/// Granite setts, with their relief.
+/// Granite setts.
 pub(in crate::props) static COBBLES: Tile = LazyLock::new(|| {
     let mut settings = MosaicSettings::default();
     (settings.size, settings.stone, settings.grout, settings.wear) = ([768; 2], 36.0, 3.5, 0.7);
     let setts = Mosaic::lay(None, &settings).expect("the settings are valid");
-    let normals = Image::from_normals(&normal_map(&setts.heights, true), Some(&setts.heights));
-    Maps { color: Image::from_colors(&setts.colors), normals }
+    with_relief(Image::from_colors(&setts.colors), &setts.heights)
 });
 
 pub(in crate::props) static FLAGS: Tile = LazyLock::new(|| {
@@ -143,13 +142,12 @@ fn paint(side: usize, period_m: f32, surface: impl Fn(Vec2, Noise) -> (Vec4, f32
     // Not in parallel: while it waited, this thread could take up a prop that needs the very tile that it is painting.
     let sample = |at: usize| surface((vec2((at % side) as f32, (at / side) as f32) + 0.5) / side as f32, Noise::new(7));
     let samples: Vec<_> = (0..side * side).map(sample).collect();
-    let normal = |at: usize| {
-        let height_m = |x: usize, y: usize| samples[(at / side + y) % side * side + (at + x) % side].1;
-        let fall = vec2(height_m(side - 1, 0) - height_m(1, 0), height_m(0, 1) - height_m(0, side - 1));
-        bytes((fall.extend(2.0 * period_m / side as f32).normalize() * 0.5 + 0.5).extend(1.0))
-    };
-    Maps {
-        color: Image::new(side, side, samples.iter().map(|sample| encode(sample.0.max(Vec4::ZERO))).collect()),
-        normals: Image::new(side, side, (0..samples.len()).map(normal).collect()),
-    }
+    let heights = samples.iter().map(|sample| sample.1 * side as f32 / period_m).collect();
+    let color = Image::new(side, side, samples.iter().map(|sample| encode(sample.0.max(Vec4::ZERO))).collect());
+    with_relief(color, &Map::new([side; 2], heights).expect("a tile has a valid size"))
+}
+
+/// `heights` are in texel widths.
+fn with_relief(color: Image, heights: &Map<f32>) -> Maps {
+    Maps { color, normals: Image::from_normals(&normal_map(heights, true), Some(heights)) }
 }

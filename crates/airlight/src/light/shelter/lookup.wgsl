@@ -128,7 +128,13 @@ fn weather_openness(offset_m: vec3f, world_normal: vec3f) -> vec2f {
     if !is_sheltered() {
         return vec2f(1.0);
     }
-    let open = openness_at(surface_spot(offset_m, world_normal), FALL_TILE);
+    var spot = surface_spot(offset_m, world_normal);
+    var open: Openness;
+    // A gap that is finer than a voxel counts as shut. Then the air before it is asked, which the camera sees through.
+    for (var attempt = 0; attempt < 2 && open.upright.z < 0.01; attempt++) {
+        open = openness_at(spot, FALL_TILE);
+        spot.lift += (spot.lift - SHELTER_LIFT * spot.normal) * (1.2 / SHELTER_RETREAT);
+    }
     // Smoothing has spread the edge of a roof's shadow over three voxels.
     return vec2f(smoothstep(0.05, 0.8, open.sideways.x), smoothstep(0.0, 0.35, open.upright.z));
 }

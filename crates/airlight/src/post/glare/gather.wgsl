@@ -13,9 +13,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     for (var y = low.y / size.y; y * size.y < high.y; y++) {
         for (var x = low.x / size.x; x * size.x < high.x; x++) {
             let corner = vec2u(x, y) * size;
-            let covered = vec2f(min(corner + size, high) - max(corner, low)) / vec2f(post.size);
+            let covered = vec2f(min(corner + size, high) - max(corner, low));
             sum += blooming(picture_mean(vec2u(x, y)).rgb) * (covered.x * covered.y);
         }
     }
-    textureStore(coarser_out, id.xy, vec4f(min(sum * GLOW_SCALE, vec3f(HALF_MAX)), 0.0));
+    textureStore(coarser_out, id.xy, vec4f(min(sum * (GLOW_SCALE / (f32(post.size.x) * f32(post.size.y))), vec3f(HALF_MAX)), 0.0));
 }

@@ -3,7 +3,7 @@
 //
 // Each pair of texels trades the same share both ways, which keeps the sum and leaves a flat colour flat.
 
-const THREADS = 64u;
+const THREADS = 256u;
 
 var<workgroup> gains: array<vec4f, THREADS>;
 
@@ -18,12 +18,15 @@ fn main(@builtin(workgroup_id) texel: vec3u, @builtin(local_invocation_index) th
         let nearness = inverseSqrt(1.0 + dot(apart, apart));
         gain += (shrunk(other, 2u) - own) * (nearness * nearness * nearness / (2.0 * PI));
     }
-    gains[thread] = gain;
-    workgroupBarrier();
-    if thread == 0u {
-        for (var at = 1u; at < THREADS; at++) {
-            gain += gains[at];
+    for (var stride = THREADS / 4u; stride > 0u; stride /= 4u) {
+        gains[thread] = gain;
+        workgroupBarrier();
+        if thread < stride {
+            gain += gains[thread + stride] + gains[thread + 2u * stride] + gains[thread + 3u * stride];
         }
+        workgroupBarrier();
+    }
+    if thread == 0u {
         textureStore(coarser_out, texel.xy, own + gain);
     }
 }
