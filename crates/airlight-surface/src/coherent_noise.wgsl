@@ -1,6 +1,6 @@
 // Noise that sticks to objects and keeps its size on the screen (after Bénard, Bousseau and Thollot 2009).
 //
-// Octaves are fixed in the object. Three about the wanted size are blended, and each fades in and out as the view zooms.
+// Octaves are fixed in the object. Four about the wanted size are blended, and each fades in and out as the view zooms.
 
 // Three fields from -0.5 to 0.5, by the pcg3d hash of Jarzynski and Olano (2020).
 fn airlight_private_coherent_draw(cell: vec3i) -> vec3f {
@@ -33,14 +33,18 @@ fn airlight_private_coherent_octave(place: vec3f, octave: i32) -> vec3f {
 }
 
 fn airlight_coherent_noise(place: vec3f, grain: f32) -> vec3f {
-    let level = log2(max(grain, 1e-20));
+    let level = log2(max(grain, 1e-20)) - 0.5;
     let octave = i32(floor(level));
     let past = fract(level);
-    // A quadratic B-spline shares out the variance, so the blend loses none.
-    let shares = vec3f(0.5 * (1.0 - past) * (1.0 - past), 0.5 + past * (1.0 - past), 0.5 * past * past);
-    return mat3x3f(
-        airlight_private_coherent_octave(place, octave),
-        airlight_private_coherent_octave(place, octave + 1),
-        airlight_private_coherent_octave(place, octave + 2),
-    ) * sqrt(shares);
+    // A cubic B-spline shares out the variance, so the blend loses none.
+    let ends = vec2f(1.0 - past, past);
+    let outer = ends * ends * ends / 6.0;
+    let inner = 2.0 / 3.0 - ends.yx * ends.yx + 3.0 * outer.yx;
+    var weights = sqrt(vec4f(outer.x, inner, outer.y));
+    var sum = vec3f(0.0);
+    for (var at = 0; at < 4; at++) {
+        sum += airlight_private_coherent_octave(place, octave + at) * weights.x;
+        weights = weights.yzwx;
+    }
+    return sum;
 }

@@ -7,7 +7,7 @@ const SIDE: usize = 384;
 const GRAIN_PIXELS: f32 = 4.0;
 
 /// What a camera sees of a wall at `distance`, which has moved by `shift` in its own plane. A pixel is a milliradian.
-fn picture(distance: f32, shift: Vec2) -> Vec<f32> {
+fn pictures(distance: f32, shift: Vec2) -> [Vec<f32>; 3] {
     let pixel = 1e-3 * distance;
     let places = painted([SIDE; 2], |at| {
         Vec3::from(((at - 0.5 * SIDE as f32) * pixel - shift, 0.3)).extend(GRAIN_PIXELS * pixel)
@@ -18,7 +18,7 @@ fn picture(distance: f32, shift: Vec2) -> Vec<f32> {
         &painted([1; 2], |_| [0; 4]),
         places.texels(),
     );
-    found.iter().map(|value| value.x).collect()
+    [0, 1, 2].map(|field| found.iter().map(|value| value[field]).collect())
 }
 
 /// The variance in each octave, from waves of 128 pixels down to 2.
@@ -38,6 +38,12 @@ fn spectrum(mut picture: Vec<f32>) -> [f32; 6] {
     bands
 }
 
+/// The widest waves are few in one picture, so this takes several parts of the wall.
+fn mean_spectrum(distance: f32) -> [f32; 6] {
+    let all: Vec<_> = (0..4).flat_map(|part| pictures(distance, Vec2::X * distance * part as f32)).map(spectrum).collect();
+    std::array::from_fn(|band| all.iter().map(|bands| bands[band]).sum::<f32>() / all.len() as f32)
+}
+
 fn correlation(pairs: impl Iterator<Item = (f32, f32)>) -> f32 {
     let sums: Vec3 = pairs.map(|(a, b)| Vec3::new(a * b, a * a, b * b)).sum();
     sums.x / (sums.y * sums.z).sqrt()
@@ -45,9 +51,9 @@ fn correlation(pairs: impl Iterator<Item = (f32, f32)>) -> f32 {
 
 #[test]
 fn near_and_far_objects_have_one_spectrum_and_a_deviation_of_one() {
-    let near = spectrum(picture(1.0, Vec2::ZERO));
+    let near = mean_spectrum(1.0);
     for distance in [1.19, 2.83, 53.0, 700.0] {
-        let far = spectrum(picture(distance, Vec2::ZERO));
+        let far = mean_spectrum(distance);
         assert!((far.iter().sum::<f32>().sqrt() - 1.0).abs() < 0.1, "{far:?}");
         assert!(near.iter().zip(far).all(|(near, far)| (far / near - 1.0).abs() < 0.2), "{near:?} and {far:?}");
     }
@@ -55,7 +61,7 @@ fn near_and_far_objects_have_one_spectrum_and_a_deviation_of_one() {
 
 #[test]
 fn it_moves_with_an_object_that_slides_and_comes_closer() {
-    let (before, after) = (picture(5.0, Vec2::ZERO), picture(4.85, Vec2::new(0.15, 0.0)));
+    let ([before, ..], [after, ..]) = (pictures(5.0, Vec2::ZERO), pictures(4.85, Vec2::new(0.15, 0.0)));
     let middle = Vec2::splat(0.5 * SIDE as f32);
     let moved = painted([SIDE; 2], |at| ((at - middle) * 5e-3 + Vec2::new(0.15, 0.0)) / 4.85e-3 + middle);
     let in_view = |to: &Vec2| to.min_element() > 0.0 && to.max_element() < SIDE as f32;
