@@ -4,6 +4,8 @@ mod adapter;
 mod apt;
 mod command;
 mod programs;
+mod server;
+mod web;
 
 use std::env;
 use std::path::{Path, PathBuf};
@@ -14,17 +16,31 @@ use command::{Result, run};
 const USAGE: &str = "\
 Usage: cargo xtask TASK
 
-  demo             Build, and render the morning-mist preset to a PNG
-  test [ARGS...]   Run every test; ARGS go to `cargo test`
+  demo           Build, and render the morning-mist preset to a PNG
+  web [PORT]     Build the web page, and serve it on this machine
+  test           Run every test: those below, and the main workspace's
+  test ARGS...   Run the main workspace's tests; ARGS go to `cargo test`
+  test-compat    Run the frozen programs of each release, and each wgpu version
+  test-bevy      Run the Bevy plugin's tests
+  test-web       Lint the web page, and test it in headless Chromium
 
-Where there is no graphics adapter, both first install Mesa's software Vulkan driver.
-On Debian and Ubuntu, `test` also installs Xvfb, xdotool, X11 libraries, Blender, ffmpeg and GNU parallel.";
+Where there is no graphics adapter, they first install Mesa's software Vulkan driver. On Debian and Ubuntu, the tests
+also install Xvfb, xdotool, X11 libraries, Blender, ffmpeg, GNU parallel and Chromium. The web page's need npm.";
 
 fn main() -> ExitCode {
     let arguments: Vec<String> = env::args().skip(1).collect();
     let outcome = match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["demo"] => demo(),
+        ["web"] => web::serve("8080"),
+        ["web", port] => web::serve(port),
+        ["test"] => test(&[])
+            .and_then(|()| test_apart("compat"))
+            .and_then(|()| test_apart("bevy_airlight"))
+            .and_then(|()| web::test()),
         ["test", ref rest @ ..] => test(rest),
+        ["test-compat"] => test_apart("compat"),
+        ["test-bevy"] => test_apart("bevy_airlight"),
+        ["test-web"] => programs::provide().and_then(|()| web::test()),
         ["help" | "--help" | "-h"] => {
             println!("{USAGE}");
             Ok(())
@@ -58,6 +74,16 @@ fn test(arguments: &[&str]) -> Result {
     run(cargo().args(["test", "--release", "--workspace"]).args(arguments))
 }
 
+/// Tests a workspace of its own. They share a build directory, and are given the command.
+fn test_apart(folder: &str) -> Result {
+    let (airlight, target) = (set_up()?, target_dir()?.join("apart"));
+    run(cargo()
+        .current_dir(root().join(folder))
+        .env("AIRLIGHT", airlight)
+        .env("CARGO_TARGET_DIR", target)
+        .args(["test", "--locked"]))
+}
+
 /// Builds the `airlight` command, sees that it can draw, and gives its path.
 fn set_up() -> Result<PathBuf> {
     run(cargo().args(["build", "--release"]))?;
@@ -69,7 +95,7 @@ fn set_up() -> Result<PathBuf> {
 
 fn cargo() -> Command {
     let mut cargo = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
-    cargo.current_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(".."));
+    cargo.current_dir(root());
     // `cargo run` describes this package in these, and build scripts that watch them would run again.
     for (name, _) in env::vars_os() {
         if name.to_str().is_some_and(|name| name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_")) {
@@ -77,6 +103,10 @@ fn cargo() -> Command {
         }
     }
     cargo
+}
+
+fn root() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("..")
 }
 
 /// This program is `TARGET/PROFILE/xtask`, wherever Cargo has been told to build.

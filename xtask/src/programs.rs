@@ -1,13 +1,20 @@
-//! Sees to it that the tests have the other programs that they run: a virtual display for the viewer, and a studio's tools.
+//! Sees to it that the tests have the other programs that they run: a virtual display for the viewer, a studio's
+//! tools and a browser.
 
-use std::env;
+use std::{env, path::PathBuf};
 
 use crate::apt;
 use crate::command::Result;
 
 /// Each with its Debian package.
-const PROGRAMS: [(&str, &str); 5] =
-    [("Xvfb", "xvfb"), ("xdotool", "xdotool"), ("blender", "blender"), ("ffmpeg", "ffmpeg"), ("parallel", "parallel")];
+const PROGRAMS: [(&str, &str); 6] = [
+    ("chromium", "chromium"),
+    ("Xvfb", "xvfb"),
+    ("xdotool", "xdotool"),
+    ("blender", "blender"),
+    ("ffmpeg", "ffmpeg"),
+    ("parallel", "parallel"),
+];
 /// What a window loads when it opens.
 const DEBIAN_LIBRARIES: [&str; 4] = ["libx11-xcb1", "libxcursor1", "libxi6", "libxkbcommon-x11-0"];
 
@@ -15,8 +22,7 @@ pub fn provide() -> Result {
     if !cfg!(target_os = "linux") {
         return Ok(());
     }
-    let folders: Vec<_> = env::split_paths(&env::var_os("PATH").unwrap_or_default()).collect();
-    let missing = PROGRAMS.into_iter().filter(|(name, _)| !folders.iter().any(|folder| folder.join(name).is_file()));
+    let missing = PROGRAMS.into_iter().filter(|(name, _)| find(name).is_none());
     let (programs, mut packages): (Vec<_>, Vec<_>) = missing.unzip();
     if !apt::is_available() {
         if !programs.is_empty() {
@@ -30,4 +36,9 @@ pub fn provide() -> Result {
     }
     eprintln!("The tests run some other programs. Installing {}.", packages.join(", "));
     apt::install(&packages)
+}
+
+pub fn find(name: &str) -> Option<PathBuf> {
+    let name = format!("{name}{}", env::consts::EXE_SUFFIX);
+    env::split_paths(&env::var_os("PATH")?).map(|folder| folder.join(&name)).find(|path| path.is_file())
 }

@@ -67,7 +67,7 @@ pub enum Command {
     /// Time each pass on the GPU
     #[command(after_help = BENCH_EXAMPLES)]
     Bench(BenchArgs),
-    /// Write a texture that the library makes to a file
+    /// Make a texture: cloud noise, a mosaic, or heights from a normal map
     #[command(subcommand, after_help = "Example:\n  airlight bake noise -o noise.npy")]
     Bake(BakeArgs),
     /// Say where the sun and the moon stand at a date and place
@@ -79,6 +79,15 @@ pub enum Command {
     /// List the built-in scenes, or print one
     #[command(after_help = "Examples:\n  airlight presets\n  airlight presets moonlit > night.toml")]
     Presets(PresetsArgs),
+    /// Print the JSON schema of scene files, for editors
+    #[command(after_help = "Example:\n  airlight schema > scene.schema.json")]
+    Schema,
+    /// Print a shell's completion script
+    #[command(after_help = "Example:\n  source <(airlight completions bash)")]
+    Completions {
+        #[arg(ignore_case = true)]
+        shell: clap_complete::Shell,
+    },
 }
 
 #[derive(Args)]

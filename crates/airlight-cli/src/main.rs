@@ -13,7 +13,6 @@ mod headless;
 mod job;
 mod movie;
 mod plate;
-mod presets;
 mod previous;
 mod rays;
 mod report;
@@ -49,6 +48,8 @@ fn run(cli: &Cli) -> anyhow::Result<()> {
         Command::Sun(args) => commands::sun::run(args),
         Command::Inspect(args) => commands::inspect::run(args),
         Command::Presets(args) => commands::presets::run(args),
+        Command::Schema => Ok(commands::schema::run()),
+        Command::Completions { shell } => Ok(commands::completions::run(*shell)),
     };
     Ok(report?.print(cli.json)?)
 }

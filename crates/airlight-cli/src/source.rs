@@ -1,7 +1,7 @@
 //! Finds a scene, as a file or a preset, and the files that it names.
 
-use crate::{args::OverrideArgs, files, frames::Frame, presets};
-use airlight_io::{HeightMap, Origin, Scene, SceneFile, TerrainSettings};
+use crate::{args::OverrideArgs, commands::presets, files, frames::Frame};
+use airlight_io::{HeightMap, Origin, Preset, Scene, SceneFile, TerrainSettings};
 use airlight_stage::{Error, Scenery, Terrain};
 use anyhow::{Context, Result, anyhow, bail};
 use std::{
@@ -18,7 +18,7 @@ pub struct SceneSource {
 impl SceneSource {
     /// A file of that name wins over a preset.
     pub fn open(name: &Path, overrides: &OverrideArgs) -> Result<Self> {
-        let bytes = match name.to_str().and_then(presets::find) {
+        let bytes = match name.to_str().and_then(Preset::find) {
             Some(preset) if !name.is_file() => preset.toml.into(),
             None if !name.exists() => {
                 bail!("{} is neither a file nor a preset ({})", name.display(), presets::names())
@@ -80,7 +80,7 @@ impl SceneSource {
 
 /// A scene may blend toward a preset, but a file of that name wins.
 fn read_linked(path: &Path) -> io::Result<Vec<u8>> {
-    match path.file_name().and_then(|name| presets::find(name.to_str()?)) {
+    match path.file_name().and_then(|name| Preset::find(name.to_str()?)) {
         Some(preset) if !path.is_file() => Ok(preset.toml.into()),
         _ => files::read_unnamed(path),
     }

@@ -19,7 +19,7 @@ mod watcher;
 mod window;
 
 pub use error::Error;
-pub use host::{Host, Preset, ReadFile, ReplaceFile};
+pub use host::{Host, ReadFile, ReplaceFile};
 pub use window::{Options, run};
 
 /// Property tests try the same cases on every run.

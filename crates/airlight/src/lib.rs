@@ -4,12 +4,14 @@
 //! gets the atmosphere drawn into its own encoder. The library never submits, waits or reads a file.
 //!
 //! The types that touch the GPU live in one module for each version of wgpu, behind a feature of the same name:
-//! start at `wgpu30::Renderer`.
+//! `wgpu29`, `wgpu30` and `wgpu31`. Start at its `Renderer`.
 //!
 //! Colours are linear Rec. 709. Radiance is in the units of [`Sun::irradiance`] per steradian.
 #![warn(missing_docs)]
 // Without a wgpu version nothing runs the recorded commands.
-#![cfg_attr(not(feature = "wgpu30"), allow(dead_code))]
+#![cfg_attr(not(any(feature = "wgpu29", feature = "wgpu30", feature = "wgpu31")), allow(dead_code))]
+// The same files are mounted for each version.
+#![allow(clippy::duplicate_mod)]
 
 mod astronomy;
 mod camera;
@@ -44,6 +46,12 @@ pub use stereo::Stereo;
 pub use transport::{Background, Output, Query};
 pub use water::{WaterPoint, WaterSurface};
 
+#[cfg(feature = "wgpu29")]
+#[path = "gpu/wgpu29.rs"]
+pub mod wgpu29;
 #[cfg(feature = "wgpu30")]
 #[path = "gpu/wgpu30.rs"]
 pub mod wgpu30;
+#[cfg(feature = "wgpu31")]
+#[path = "gpu/wgpu31.rs"]
+pub mod wgpu31;

@@ -1,8 +1,9 @@
 //! `airlight view`
 
-use crate::{args::ViewArgs, files, gpu, presets, report::Report};
+use crate::{args::ViewArgs, commands::presets, files, gpu, report::Report};
 use airlight::QualityLevel;
-use airlight_viewer::{Error, Host, Options, Preset};
+use airlight_io::Preset;
+use airlight_viewer::{Error, Host, Options};
 use anyhow::{Result, bail, ensure};
 use std::{io, path::Path};
 
@@ -11,7 +12,7 @@ const MAX_SIDE: u32 = 8192;
 
 pub fn run(args: &ViewArgs) -> Result<Report> {
     let scene = &args.scene;
-    let exists = scene.exists() || scene.to_str().and_then(presets::find).is_some();
+    let exists = scene.exists() || scene.to_str().and_then(Preset::find).is_some();
     ensure!(exists, "{} is neither a file nor a preset ({})", scene.display(), presets::names());
 
     let mut options = Options::default();
@@ -24,8 +25,7 @@ pub fn run(args: &ViewArgs) -> Result<Report> {
         "ultra" => QualityLevel::Ultra,
         _ => QualityLevel::High,
     });
-    let presets = presets::ALL.iter().map(|preset| Preset::new(preset.name, preset.summary(), preset.toml)).collect();
-    match airlight_viewer::run(scene, Host::new(files::read_unnamed, replace, presets), &options) {
+    match airlight_viewer::run(scene, Host::new(files::read_unnamed, replace), &options) {
         Err(Error::NoAdapter) => bail!(gpu::NO_ADAPTER),
         outcome => outcome?,
     }

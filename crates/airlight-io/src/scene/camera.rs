@@ -16,6 +16,7 @@ const ORTHOGRAPHIC_FAR_M: f64 = 1e6;
 
 /// A camera, by angles or as a 3D package describes it. A file's `transform` has become position and angles.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct CameraSettings {
@@ -52,6 +53,7 @@ pub struct CameraSettings {
 
 /// How a scene's camera maps the view to the picture.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum CameraProjection {
@@ -65,6 +67,7 @@ pub enum CameraProjection {
 
 /// Which side of the picture the sensor spans, as in Blender.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum SensorFit {

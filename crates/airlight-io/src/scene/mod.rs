@@ -21,6 +21,8 @@ mod models;
 mod overrides;
 mod pose;
 mod scatter;
+#[cfg(feature = "schema")]
+mod schema;
 mod stage;
 mod trails;
 
@@ -29,6 +31,8 @@ pub use error::{Origin, Problem, SceneError};
 pub use instant::{TimeError, unix_seconds};
 pub use models::{Choice, ModelHandle, ModelSettings};
 pub use scatter::{AreaShape, PropKind, ScatterSettings};
+#[cfg(feature = "schema")]
+pub use schema::scene_schema;
 pub use stage::{AntiAliasing, Culling, Look, ShadowFilter, StageSettings};
 
 use crate::TerrainSettings;
@@ -53,6 +57,7 @@ const LOCAL_LISTS: [&str; 4] = ["volume", "light", "exclusion", "wake"];
 
 /// A scene at one moment, with every value checked.
 #[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Scene {
     /// The `[camera]` table.

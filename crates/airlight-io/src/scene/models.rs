@@ -13,6 +13,7 @@ use std::{collections::HashSet, fmt, path::PathBuf, sync::Arc};
 
 /// A model, placed in a scene.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct ModelSettings {
@@ -52,6 +53,7 @@ pub struct ModelSettings {
     pub roll: f64,
     /// Along the model's own axes. A scene may give one number for all three.
     #[serde(deserialize_with = "super::decode::one_or_each")]
+    #[cfg_attr(feature = "schema", schemars(transform = super::schema::or_one_number))]
     pub scale: [f64; 3],
     /// What plays.
     pub animation: Choice,
@@ -78,6 +80,7 @@ pub struct ModelSettings {
 
 /// One of a model's animations or cameras.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(untagged, expecting = "expected true, false, a name, or a number from 0")]
 #[non_exhaustive]
 pub enum Choice {

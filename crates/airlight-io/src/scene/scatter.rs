@@ -10,6 +10,7 @@ use std::path::PathBuf;
 
 /// Props of one kind, strewn over the ground by a seed. Places are metres east and north of the origin.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct ScatterSettings {
@@ -28,6 +29,7 @@ pub struct ScatterSettings {
     pub center: [f64; 2],
     /// The area's extents. A scene may give one number for both.
     #[serde(deserialize_with = "super::decode::one_or_each")]
+    #[cfg_attr(feature = "schema", schemars(transform = super::schema::or_one_number))]
     pub size: [f64; 2],
     /// The area's outline.
     pub shape: AreaShape,
@@ -38,6 +40,7 @@ pub struct ScatterSettings {
     pub along: Vec<[f64; 2]>,
     /// The least and greatest distance from the route, on either side. A road reaches as far as the greatest.
     #[serde(deserialize_with = "super::decode::one_or_each")]
+    #[cfg_attr(feature = "schema", schemars(transform = super::schema::or_one_number))]
     pub offset: [f64; 2],
     /// The azimuth that their fronts face. By default the route, for what is built beside one, and otherwise any.
     pub facing: Option<f64>,
@@ -49,6 +52,7 @@ pub struct ScatterSettings {
     pub height: Option<[f64; 2]>,
     /// The least and greatest multiple of the usual size.
     #[serde(deserialize_with = "super::decode::one_or_each")]
+    #[cfg_attr(feature = "schema", schemars(transform = super::schema::or_one_number))]
     pub scale: [f64; 2],
     /// Multiplies their colour.
     pub tint: [f32; 3],
@@ -69,6 +73,7 @@ pub struct ScatterSettings {
 
 /// A procedural prop.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum PropKind {
@@ -137,6 +142,7 @@ impl PropKind {
 
 /// The outline of a scatter's area.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum AreaShape {

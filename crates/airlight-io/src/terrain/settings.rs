@@ -6,6 +6,7 @@ use std::path::PathBuf;
 /// The land under a scene: a height map from a file or, with no `path`, procedural land. It is centred on the
 /// origin.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct TerrainSettings {
@@ -33,6 +34,7 @@ pub struct TerrainSettings {
 
 /// A kind of procedural terrain.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Landform {

@@ -38,6 +38,8 @@ pub struct Stage {
     forgets_drift: bool,
     /// If the last frame was a sketch, what it held for one lux.
     sketch_exposure: Option<f32>,
+    /// What automatic exposure needs in the last frame, so that snow is white and not grey.
+    snow_stops: f32,
 }
 
 impl Stage {
@@ -64,6 +66,7 @@ impl Stage {
             timer: None,
             forgets_drift: false,
             sketch_exposure: None,
+            snow_stops: 0.0,
         })
     }
 
@@ -150,6 +153,9 @@ impl Stage {
         let mut post: Post = post;
         post.depth = post.depth.or(self.targets.as_ref().map(|targets| ((&targets.depth).into(), Depth::Linear)));
         post.motion = post.motion.or(self.motion.as_ref().map(Into::into));
+        if post.settings.ev100.is_none() && post.settings.compensation.abs() < 18.0 {
+            post.settings.compensation += self.snow_stops;
+        }
         self.sketch_exposure.into_iter().for_each(|exposure| crate::sketch::show_plainly(&mut post.settings, exposure));
         Ok(self.renderer.post(encoder, &mut self.view, &post)?)
     }

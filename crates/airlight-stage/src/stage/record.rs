@@ -122,6 +122,7 @@ impl Stage {
         }
         let is_sketch = frame.settings.look == Look::Sketch && frame.output == Output::Color;
         self.sketch_exposure = is_sketch.then(|| frame.exposed_per_lux());
+        self.snow_stops = frame.environment.frost.as_ref().map_or(0.0, |frost| (2.4 * frost.snow).min(1.2));
         if is_sketch {
             let light = Light { sight: &sight, world: &self.world, view: &self.view, local: None };
             picture = sketch::draw(recorder, &mut self.kernels, &light, &mut self.models, &picture, targets);

@@ -55,9 +55,9 @@ pub fn dress(cells: &Cells, pattern: Option<&Map<[f32; 3]>>, settings: &MosaicSe
         (bed.lerp(color, clean), bed_height + (top.max(0.0) - bed_height) * bevel * (2.0 - bevel))
     });
     // A little off each texel's middle, so that the two sides of a level joint do not round the same way.
-    let is_stone = |x, y| 2.0 * insets.at(x, y, tiling) + insets.at(x + 1, y, tiling) + insets.at(x, y + 1, tiling) > 0.0;
-    let shown =
-        |x, y| Some(cells.owners.at(x, y, false)).filter(|&owner| owner != u32::MAX && is_stone(x, y));
+    let is_stone =
+        |x, y| 2.0 * insets.at(x, y, tiling) + insets.at(x + 1, y, tiling) + insets.at(x, y + 1, tiling) > 0.0;
+    let shown = |x, y| Some(cells.owners.at(x, y, false)).filter(|&owner| owner != u32::MAX && is_stone(x, y));
     Mosaic {
         colors: finishes.map(|finish| finish.0.saturate().into()),
         heights: finishes.map(|finish| finish.1),

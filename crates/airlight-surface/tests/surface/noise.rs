@@ -40,7 +40,8 @@ fn spectrum(mut picture: Vec<f32>) -> [f32; 6] {
 
 /// The widest waves are few in one picture, so this takes several parts of the wall.
 fn mean_spectrum(distance: f32) -> [f32; 6] {
-    let all: Vec<_> = (0..4).flat_map(|part| pictures(distance, Vec2::X * distance * part as f32)).map(spectrum).collect();
+    let all: Vec<_> =
+        (0..4).flat_map(|part| pictures(distance, Vec2::X * distance * part as f32)).map(spectrum).collect();
     std::array::from_fn(|band| all.iter().map(|bands| bands[band]).sum::<f32>() / all.len() as f32)
 }
 

@@ -9,7 +9,7 @@ pub use additions::FileKind;
 use crate::{
     Error, Host, controls,
     document::Document,
-    host::{Preset, path_from},
+    host::path_from,
     simulation::{Order, Simulation, Source, World},
     watcher::{Reader, Watcher},
 };
@@ -172,7 +172,7 @@ impl Session {
     }
 
     /// Fades to a preset's weather, and writes that into the document.
-    pub fn take_weather(&mut self, preset: &Preset) -> Result<(), Error> {
+    pub fn take_weather(&mut self, preset: &airlight_io::Preset) -> Result<(), Error> {
         additions::take_weather(&mut self.document, &Document::parse(preset.name, preset.toml.as_bytes())?);
         self.simulation.send(Order::Fade);
         self.publish();

@@ -2,7 +2,7 @@
 
 use super::{App, dialogs::Dialog, overlays::Notice, settings::Settings};
 use crate::{
-    Error, Preset,
+    Error,
     rig::{self, Mode, Pose},
     session::FileKind,
     simulation::{Moment, Order},
@@ -16,7 +16,7 @@ pub enum Action {
     AskSaveAs,
     /// Opens a scene, or adds any other file to this one.
     Take(PathBuf),
-    TakeWeather(Preset),
+    TakeWeather(&'static airlight_io::Preset),
     Save,
     SaveAs(PathBuf),
     /// Does something that would lose unsaved changes, once they are saved or without them.
@@ -84,7 +84,7 @@ impl App {
                     self.notice = Some(Notice::new(format!("Added {}", path.display()), false));
                 }
             },
-            Action::TakeWeather(preset) => session.take_weather(&preset)?,
+            Action::TakeWeather(preset) => session.take_weather(preset)?,
             Action::Quit => {
                 self.may_close = true;
                 context.send_viewport_cmd(ViewportCommand::Close);

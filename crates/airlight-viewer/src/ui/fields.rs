@@ -6,7 +6,6 @@ use super::{
 };
 use crate::{
     controls::{Control, Kind, RGB, Span, XYZ},
-    host::Preset,
     key,
 };
 use egui::{ComboBox, DragValue, Sense, Slider, SliderClamping, TextEdit, Ui, vec2};
@@ -15,13 +14,7 @@ use toml::Value;
 const NUMBER_WIDTH: f32 = 76.0;
 
 /// Fills the width of `ui`. With `is_automatic`, the scene has no such value and `value` is only where to start.
-pub fn show(
-    ui: &mut Ui,
-    control: &Control,
-    value: Option<&Value>,
-    is_automatic: bool,
-    presets: &[Preset],
-) -> Option<Value> {
+pub fn show(ui: &mut Ui, control: &Control, value: Option<&Value>, is_automatic: bool) -> Option<Value> {
     let text = value.and_then(Value::as_str).unwrap_or_default();
     let field = |span| Number { span, unit: control.unit, is_whole: false, is_automatic };
     match control.kind {
@@ -57,7 +50,7 @@ pub fn show(
         Kind::Scene => {
             let width = ui.available_width() - NUMBER_WIDTH - ui.spacing().item_spacing.x;
             let name = ui.allocate_ui(vec2(width, ROW_HEIGHT), |ui| typed(ui, text, "")).inner.map(Value::from);
-            choose(ui, "Presets", presets.iter().map(|preset| preset.name), NUMBER_WIDTH).or(name)
+            choose(ui, "Presets", airlight_io::Preset::ALL.iter().map(|preset| preset.name), NUMBER_WIDTH).or(name)
         }
         Kind::Literal => {
             let written = value.map(Value::to_string).unwrap_or_default();

@@ -9,7 +9,6 @@ use super::{
 use crate::{
     controls::{self, Control, Form, Kind, Table},
     document::Document,
-    host::Preset,
     key,
 };
 use egui::{Align, Button, Label, Layout, RichText, Sense, Ui, collapsing_header::CollapsingState, vec2};
@@ -26,7 +25,6 @@ pub struct Sheet<'a> {
     pub time_s: f64,
     /// Only keys that hold each of these words are shown.
     pub search: &'a [String],
-    pub presets: &'a [Preset],
     /// Set when a keyframe is edited, which needs time to stand still.
     pub has_keyed: bool,
     pub wants_model: bool,
@@ -191,7 +189,7 @@ impl Sheet<'_> {
                 if obstacle.is_some() {
                     ui.disable();
                 }
-                fields::show(ui, control, value.as_ref(), is_automatic, self.presets)
+                fields::show(ui, control, value.as_ref(), is_automatic)
             });
             let is_reset = is_given && !is_locked && super::icons::reset(ui, vec2(RESET_WIDTH, ROW_HEIGHT)).clicked();
             (edit.inner, is_reset)

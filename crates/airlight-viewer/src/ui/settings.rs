@@ -1,8 +1,9 @@
 //! The panel of presets and settings.
 
 use super::{Action, form::Sheet, pages::Pages, theme};
-use crate::{Preset, controls, session::Session};
+use crate::{controls, session::Session};
 use airlight::Fog;
+use airlight_io::Preset;
 use airlight_io::Scene;
 use egui::{Button, Id, Key, RichText, ScrollArea, TextEdit, Ui, vec2};
 use std::sync::Arc;
@@ -23,7 +24,6 @@ impl Settings {
     }
 
     pub fn show(&mut self, ui: &mut Ui, session: &mut Session, actions: &mut Vec<Action>) {
-        let host = session.host().clone();
         let search = TextEdit::singleline(&mut self.search).id(Self::search_id()).hint_text("Find a setting");
         if ui.add(search.desired_width(f32::INFINITY).margin(vec2(8.0, 4.0))).lost_focus()
             && ui.input(|input| input.key_pressed(Key::Escape))
@@ -32,7 +32,7 @@ impl Settings {
         }
         ui.add_space(4.0);
         if self.search.trim().is_empty() {
-            weather(ui, &host.presets, actions);
+            weather(ui, actions);
             ui.add_space(6.0);
             self.tabs(ui);
             ui.separator();
@@ -49,7 +49,6 @@ impl Settings {
             resolved,
             pages: &mut self.pages,
             search: &search,
-            presets: &host.presets,
             has_keyed: false,
             wants_model: false,
         };
@@ -82,14 +81,14 @@ impl Settings {
     }
 }
 
-fn weather(ui: &mut Ui, presets: &[Preset], actions: &mut Vec<Action>) {
+fn weather(ui: &mut Ui, actions: &mut Vec<Action>) {
     ui.label(RichText::new("FADE THE WEATHER TO").small().color(theme::MUTED));
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing = vec2(4.0, 4.0);
-        for preset in presets {
+        for preset in Preset::ALL {
             let name = preset.name[..1].to_uppercase() + &preset.name[1..].replace('-', " ");
-            if ui.add(Button::new(name).corner_radius(10)).on_hover_text(preset.summary).clicked() {
-                actions.push(Action::TakeWeather(*preset));
+            if ui.add(Button::new(name).corner_radius(10)).on_hover_text(preset.summary()).clicked() {
+                actions.push(Action::TakeWeather(preset));
             }
         }
     });
@@ -159,7 +158,7 @@ mod tests {
     #[test]
     fn showing_every_control_changes_nothing_and_fits_the_panel() {
         for (text, search) in [(ODD[0], "."), (ODD[1], "."), ("", "")] {
-            let mut session = Session::start("mist".as_ref(), host(), || ()).unwrap();
+            let mut session = Session::start("clear-day".as_ref(), host(), || ()).unwrap();
             session.document = Document::parse("", text.as_bytes()).unwrap();
             let (context, mut settings) =
                 (Context::default(), Settings { search: search.into(), ..Default::default() });
@@ -179,7 +178,7 @@ mod tests {
 
     #[test]
     fn a_list_of_thousands_is_shown_a_page_at_a_time() {
-        let mut session = Session::start("mist".as_ref(), host(), || ()).unwrap();
+        let mut session = Session::start("clear-day".as_ref(), host(), || ()).unwrap();
         let mut shapes = |count: usize| {
             session.document = Document::parse("", "[[light]]\n".repeat(count).as_bytes()).unwrap();
             let mut settings = Settings { search: "light radius".into(), ..Default::default() };

@@ -104,8 +104,8 @@ impl App {
     fn file_menu(&mut self, ui: &mut Ui) {
         self.item(ui, "Open or add…", Action::AskOpen);
         ui.menu_button("Open a preset", |ui| {
-            for preset in &self.session.host().presets {
-                if ui.button(preset.name).on_hover_text(preset.summary).clicked() {
+            for preset in airlight_io::Preset::ALL {
+                if ui.button(preset.name).on_hover_text(preset.summary()).clicked() {
                     self.actions.push(Action::Take(preset.name.into()));
                 }
             }

@@ -65,6 +65,7 @@ settings! {
     WeatherMap {
         /// One value deep, with x to the east and row 0 to the north. Its values multiply the layer's coverage.
         #[cfg_attr(feature = "serde", serde(skip))]
+        #[cfg_attr(feature = "bevy_reflect019", reflect(ignore, clone))]
         image: Option<Grid> = None,
         /// Metres east and north of the origin.
         center: [f64; 2] = [0.0; 2],

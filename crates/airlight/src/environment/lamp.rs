@@ -32,6 +32,7 @@ settings! {
         ramp: Vec<RampStop> = Vec::new(),
         /// Not physical: a function that tints it from place to place.
         #[cfg_attr(feature = "serde", serde(skip))]
+        #[cfg_attr(feature = "bevy_reflect019", reflect(ignore, clone))]
         shader: Option<LightShader> = None,
     }
 }
@@ -51,6 +52,7 @@ settings! {
         ramp: Vec<BeamStop> = Vec::new(),
         /// A picture that it projects, whose edges touch the rim.
         #[cfg_attr(feature = "serde", serde(skip))]
+        #[cfg_attr(feature = "bevy_reflect019", reflect(ignore, clone))]
         cookie: Option<Cookie> = None,
     }
 }

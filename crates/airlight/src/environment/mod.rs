@@ -6,6 +6,8 @@ macro_rules! settings {
         $(#[$meta])*
         #[derive(Debug, Clone, PartialEq)]
         #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default, deny_unknown_fields))]
+        #[cfg_attr(feature = "schemars1", derive(schemars::JsonSchema))]
+        #[cfg_attr(feature = "bevy_reflect019", derive(bevy_reflect::Reflect), reflect(Clone))]
         #[non_exhaustive]
         pub struct $name {
             $(
@@ -29,6 +31,8 @@ macro_rules! choice {
         $(#[$meta])*
         #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
         #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "kebab-case"))]
+        #[cfg_attr(feature = "schemars1", derive(schemars::JsonSchema))]
+        #[cfg_attr(feature = "bevy_reflect019", derive(bevy_reflect::Reflect), reflect(Clone))]
         #[non_exhaustive]
         pub enum $name {
             $(#[$first_doc])*

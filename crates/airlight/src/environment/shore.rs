@@ -20,6 +20,7 @@ settings! {
     Bed {
         /// Without them there is no bed. Waves follow at most 512 by 512 of them.
         #[cfg_attr(feature = "serde", serde(skip))]
+        #[cfg_attr(feature = "bevy_reflect019", reflect(ignore, clone))]
         heights: Option<HeightMap> = None,
         /// Metres east and north of the origin.
         center: [f64; 2] = [0.0; 2],

@@ -56,6 +56,7 @@ settings! {
         appearance: Option<Appearance> = None,
         /// Densities that fill its box: cell-centred, trilinear, and clamped at the edges.
         #[cfg_attr(feature = "serde", serde(skip))]
+        #[cfg_attr(feature = "bevy_reflect019", reflect(ignore, clone))]
         grid: Option<Grid> = None,
     }
 }

@@ -11,15 +11,33 @@ use crate::{Background, Depth, Fog, HostBindings, Output, PostSettings, Projecti
 use glam::camera::rh::proj::directx;
 use glam::{Mat3, Mat4};
 use std::collections::BTreeSet;
-use wgpu30::naga::{self, valid::Capabilities};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::path::Path;
 
+/// Validates by one version of naga, and gives its module.
+macro_rules! validated_by {
+    ($naga:ident, $wgsl:expr) => {{
+        use $naga::valid::{Capabilities, ValidationFlags, Validator};
+        let module =
+            $naga::front::wgsl::parse_str($wgsl).unwrap_or_else(|error| panic!("{}", error.emit_to_string($wgsl)));
+        // Both are core WebGPU, and naga 31 takes the second for granted.
+        let names = ["MULTISAMPLED_SHADING", "SHADER_FLOAT16_IN_FLOAT32"];
+        let capabilities = names.into_iter().filter_map(Capabilities::from_name).collect();
+        let outcome = Validator::new(ValidationFlags::all(), capabilities).validate(&module);
+        outcome.unwrap_or_else(|error| panic!("{}", error.emit_to_string($wgsl)));
+        module
+    }};
+}
+
+/// By the naga of each wgpu version. With `AIRLIGHT_SHADER_DUMP` set to a folder, it is also written there.
 fn validated(wgsl: &str) -> naga::Module {
-    let module = naga::front::wgsl::parse_str(wgsl).unwrap_or_else(|error| panic!("{}", error.emit_to_string(wgsl)));
-    // All of these are core WebGPU.
-    let capabilities = Capabilities::MULTISAMPLED_SHADING | Capabilities::SHADER_FLOAT16_IN_FLOAT32;
-    let mut validator = naga::valid::Validator::new(naga::valid::ValidationFlags::all(), capabilities);
-    validator.validate(&module).unwrap_or_else(|error| panic!("{}", error.emit_to_string(wgsl)));
-    module
+    if let Some(folder) = std::env::var_os("AIRLIGHT_SHADER_DUMP") {
+        let name = BuildHasherDefault::<DefaultHasher>::new().hash_one(wgsl);
+        std::fs::write(Path::new(&folder).join(format!("{name:016x}.wgsl")), wgsl).unwrap();
+    }
+    validated_by!(naga29, wgsl);
+    validated_by!(naga31, wgsl);
+    validated_by!(naga, wgsl)
 }
 
 /// The WGSL of every pass of a frame, on each way of writing the target.
@@ -60,7 +78,7 @@ fn shaders_for((environment, level): (&Environment, QualityLevel), clip_from_vie
     };
     let job = |color, target| {
         let (depth_kind, background, output) = (Depth::Linear, Background::Sky, Output::Color);
-        CompositeJob { color, depth: color, target, depth_kind, background, coverage: false, output }
+        CompositeJob { color, resolved: None, depth: color, target, depth_kind, background, coverage: false, output }
     };
     if level == QualityLevel::High {
         let maps = &[crate::ShadowMap::new(Mat4::IDENTITY.to_cols_array_2d(), Depth::Standard)];

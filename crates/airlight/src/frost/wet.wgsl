@@ -6,7 +6,7 @@ fn with_water(coat: Coat, lodging: Lodging, grains: Grains) -> Coat {
     let reached = saturate(0.55 + rise + dot(lodging.plain_normal, frame.frost.lean) + 0.3 * grains.drifts.value) * smoothstep(-0.5, -0.1, rise);
     let amount = frame.frost.wet * lodging.exposure * reached;
     let ground = 0.5 + 0.42 * grains.drifts.value + 0.07 * grains.lumps.value + 0.015 * grains.crumbs.value + 0.6 * lodging.relief;
-    let damp = saturate(amount * (3.2 - 2.4 * ground));
+    let damp = saturate(amount * (3.2 - 2.4 * min(ground, 0.9)));
     let depth = mix(-0.1, 0.42, smoothstep(0.25, 1.0, amount)) - ground;
     let softness = 0.015 + 0.15 * (1.0 - grains.drifts.shown) + 0.03 * (1.0 - grains.lumps.shown);
     let level = smoothstep(0.985, 0.998, dot(lodging.plain_normal, frame.eye.up)) * saturate(10.0 * amount - 3.0);

@@ -89,6 +89,8 @@ impl Buffer {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Role {
     Color,
+    /// The colour after its samples are resolved. Shaders read it as the colour.
+    Resolved,
     Depth,
     Motion,
     Target,

@@ -62,7 +62,7 @@ impl Pass {
 impl Role {
     pub fn name(self) -> &'static str {
         match self {
-            Self::Color => "color",
+            Self::Color | Self::Resolved => "color",
             Self::Depth => "depth",
             Self::Motion => "motion",
             Self::Target => "target",
@@ -100,12 +100,12 @@ impl Binding {
             Self::WriteHost { format } => format!("var target_out: texture_storage_2d<{format}, write>"),
         };
         let mut text = format!("@group({group}) @binding({index}) {variable};\n");
-        if let Self::ReadHost { role, .. } = *self {
-            // The last argument is the sample of a multisampled texture and the mip level of any other: 0 for both.
-            let name = role.name();
+        if let Self::ReadHost { role, multisampled } = *self {
+            // A texture with one sample gives that for any index.
+            let (name, sample) = (role.name(), if multisampled { "i32(index)" } else { "0" });
             let _ = writeln!(
                 text,
-                "fn load_{name}(texel: vec2u, index: u32) -> vec4f {{ return textureLoad(host_{name}, texel, i32(index)); }}"
+                "fn load_{name}(texel: vec2u, index: u32) -> vec4f {{ return textureLoad(host_{name}, texel, {sample}); }}"
             );
         }
         text

@@ -39,6 +39,8 @@ choice! {
         Sky,
         /// They hold the host's own sky, which is kept. Fog lies in front of it, but no more air.
         Keep,
+        /// They hold a finished picture, and are left alone. This suits an overlay, such as a first-person weapon.
+        Leave,
     }
 }
 
@@ -81,7 +83,7 @@ uniform! {
         depth_kind: u32,
         /// Scales packed and logarithmic depth.
         depth_range: f32,
-        keep_background: u32,
+        background: u32,
         coverage: u32,
         output: u32,
         /// The largest value that the target can hold.
@@ -92,6 +94,8 @@ uniform! {
 #[derive(Debug)]
 pub struct CompositeJob {
     pub color: HostImage,
+    /// What water reads in place of `color`.
+    pub resolved: Option<HostImage>,
     pub depth: HostImage,
     /// Without one, the result is blended into `color`.
     pub target: Option<HostImage>,
@@ -113,7 +117,7 @@ impl CompositeJob {
     /// For other calls that read the host's depth, and so share the composite's checks and uniform.
     pub fn reading(color: HostImage, depth: HostImage, depth_kind: Depth, target: HostImage) -> Self {
         let (background, output) = Default::default();
-        Self { color, depth, target: Some(target), depth_kind, background, coverage: false, output }
+        Self { color, resolved: None, depth, target: Some(target), depth_kind, background, coverage: false, output }
     }
 
     /// `uploaded` is what the view's buffer holds.
@@ -218,6 +222,14 @@ impl CompositeJob {
                 return Err(Error::texture(role, problem, "give both the same sample count"));
             }
         }
+        if self.resolved.is_some_and(|image| (image.origin, image.size, image.samples) != (self.color.origin, size, 1))
+        {
+            return Err(Error::texture(
+                "resolved",
+                "does not match the color",
+                "give it that viewport, and one sample",
+            ));
+        }
         if self.target.is_none() && (self.coverage || self.output != Output::Color) {
             let remedy = "give a second texture with Composite::with_target";
             return Err(Error::texture("color", "cannot take a coverage or another output in place", remedy));
@@ -255,7 +267,7 @@ impl CompositeJob {
             target_origin: target.origin,
             depth_kind,
             depth_range,
-            keep_background: (self.background == Background::Keep).into(),
+            background: self.background as u32,
             coverage: self.coverage.into(),
             output: self.output as u32,
             largest: if let Encoding::Float { largest } = target.encoding { largest } else { 1.0 },

@@ -8,7 +8,7 @@ fn blend_stage(position: vec2f, index: u32) -> vec4f {
     let pixel = vec2u(position) - inputs.target_origin;
     let sight = sight_at_pixel(vec2f(pixel) + 0.5);
     let surface = surface_at(sight, pixel, index);
-    let keep = inputs.keep_background != 0u;
+    let keep = inputs.background != BACKGROUND_SKY;
     if (surface.background && !keep) != (STAGE == REPLACE) {
         discard;
     }

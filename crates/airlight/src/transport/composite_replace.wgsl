@@ -4,7 +4,7 @@ fn composite_sample(pixel: vec2u, index: u32) -> vec4f {
     let sight = sight_at_pixel(vec2f(pixel) + 0.5);
     let surface = surface_at(sight, pixel, index);
     var color = made_finite(load_color(inputs.color_origin + pixel, index));
-    let keep = inputs.keep_background != 0u;
+    let keep = inputs.background != BACKGROUND_SKY;
     // Colour that covers part of a background pixel is geometry of unknown depth, which is fogged like a kept sky.
     let kept = keep || inputs.coverage != 0u;
     var transport = pixel_transport(sight, surface, kept);

@@ -1,5 +1,8 @@
 // Transport for one of the host's pixels or samples.
 
+const BACKGROUND_SKY = 0u;
+const BACKGROUND_LEAVE = 2u;
+
 // The pixel's light includes the sun, moon and stars where it shows the sky.
 fn air_transport(sight: Sight, surface: Surface, keep: bool) -> Transport {
     let end = select(TO_SURFACE, select(TO_BACKDROP, TO_HOST_SKY, keep), surface.background);
@@ -16,6 +19,9 @@ fn air_transport(sight: Sight, surface: Surface, keep: bool) -> Transport {
 
 // The water layer already holds the host's colour, so where it shows it takes that colour's place.
 fn pixel_transport(sight: Sight, given: Surface, keep: bool) -> Transport {
+    if given.background && inputs.background == BACKGROUND_LEAVE {
+        return Transport(vec3f(0.0), vec3f(1.0));
+    }
     let water = layer_along(sight);
     let is_wet = is_under_layer(water, given);
     var surface = given;

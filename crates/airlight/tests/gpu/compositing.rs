@@ -133,3 +133,15 @@ fn a_vacuum_changes_no_surface() {
     shot.render().assert_matches(&shot.color, 1e-6, "vacuum");
     assert_eq!(shot.with_depth(|_, _| 0.0).render().mean(), Vec3::ZERO);
 }
+
+#[test]
+fn an_overlay_fogs_only_its_own_pixels() {
+    let shot = Shot { background: Background::Leave, ..scenery() };
+    let fogged = scenery().render();
+    let own = |x, y| if shot.depth.at(x, y).x > 0.0 { fogged.at(x, y) } else { shot.color.at(x, y) };
+    let expected = Picture::from_fn(shot.size, own);
+    shot.render().assert_matches(&expected, 1e-5, "computed");
+    let [color, depth] = shot.textures(TextureFormat::Rgba16Float, TextureFormat::R32Float);
+    shot.draw(&mut View::new(&GPU.renderer), Composite::new(&color, &depth, shot.depth_kind)).unwrap();
+    read(&color, 0).assert_matches(&expected, HALF_PRECISION, "blended");
+}

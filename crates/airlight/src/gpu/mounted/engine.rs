@@ -3,7 +3,7 @@
 use super::pipelines::{Attachment, Pipelines};
 use super::resources::Resources;
 use super::timing::Timer;
-use super::{Image, transfer, wgpu};
+use super::{Image, StagingBelt, transfer, wgpu};
 use crate::gpu::{Binding, Blend, Command, Owner, Pass, Recording, Role, Texture};
 use std::collections::HashMap;
 
@@ -19,7 +19,7 @@ pub struct Engine {
     tiling_sampler: wgpu::Sampler,
     slanting_sampler: wgpu::Sampler,
     pipelines: Pipelines,
-    staging: wgpu::util::StagingBelt,
+    staging: StagingBelt,
     pub timer: Option<Timer>,
 }
 
@@ -96,7 +96,7 @@ impl Engine {
             tiling_sampler: linear_sampler(device, wgpu::AddressMode::Repeat, 1),
             slanting_sampler: linear_sampler(device, wgpu::AddressMode::Repeat, 8),
             pipelines: Pipelines::default(),
-            staging: wgpu::util::StagingBelt::new(device.clone(), STAGING_CHUNK_BYTES),
+            staging: StagingBelt::new(device.clone(), STAGING_CHUNK_BYTES),
             timer: None,
         }
     }

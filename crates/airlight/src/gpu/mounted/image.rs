@@ -180,7 +180,7 @@ impl<'a> Image<'a> {
             Format::Rg11b10Ufloat => Encoding::Float { largest: 64512.0 },
             Format::Rgb10a2Unorm => Encoding::Normalized { steps: 1023.0, srgb: false },
             Format::Rgba16Unorm => Encoding::Normalized { steps: 65535.0, srgb: false },
-            format => Encoding::Normalized { steps: 255.0, srgb: format.is_srgb() },
+            format => Encoding::Normalized { steps: 255.0, srgb: format != format.remove_srgb_suffix() },
         };
         Ok(HostImage { origin: self.origin, size: self.size, samples: texture.sample_count(), storage, encoding })
     }

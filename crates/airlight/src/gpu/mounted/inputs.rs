@@ -73,8 +73,11 @@ impl<'a> Prepare<'a> {
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct Composite<'a> {
-    /// The host's opaque picture, in pre-exposed linear radiance. With water it needs `TEXTURE_BINDING`.
+    /// The host's opaque picture, in pre-exposed linear radiance. With water it needs `TEXTURE_BINDING`, or a
+    /// `resolved` copy.
     pub color: Image<'a>,
+    /// A copy of `color` with one sample and the same viewport, for water to read where `color` cannot be read.
+    pub resolved: Option<Image<'a>>,
     /// Its depth, in a depth or colour format, with the same number of samples. Needs `TEXTURE_BINDING`.
     pub depth: Image<'a>,
     /// What the depth values mean.
@@ -109,6 +112,7 @@ impl<'a> Composite<'a> {
     pub fn new(color: impl Into<Image<'a>>, depth: impl Into<Image<'a>>, depth_kind: Depth) -> Self {
         Self {
             color: color.into(),
+            resolved: None,
             depth: depth.into(),
             depth_kind,
             target: None,
@@ -125,6 +129,12 @@ impl<'a> Composite<'a> {
     #[must_use]
     pub fn with_target(self, target: impl Into<Image<'a>>) -> Self {
         Self { target: Some(target.into()), ..self }
+    }
+
+    /// Sets [`Composite::resolved`].
+    #[must_use]
+    pub fn with_resolved(self, resolved: impl Into<Image<'a>>) -> Self {
+        Self { resolved: Some(resolved.into()), ..self }
     }
 
     /// Sets [`Composite::background`].

@@ -1,6 +1,7 @@
-//! The only code that names wgpu. It is mounted once for each version, with `wgpu` bound by the parent module.
+//! The only code that names wgpu. It is mounted once for each version, by a module that binds `wgpu` and what
+//! differs between versions.
 
-use super::wgpu;
+use super::{StagingBelt, TEXTURE, mapped_range, wgpu};
 
 mod engine;
 mod image;

@@ -98,12 +98,14 @@ impl Renderer {
             guides.push((guide, image, image.check_guide(guide.name(), &composite.depth)?));
         }
         let job = self.composite_job(composite)?;
-        if view.state.has_water() {
+        if view.state.has_water() && composite.resolved.is_none() {
             composite.color.check_readable("color")?;
         }
         let recording = view.state.composite(&job)?;
         let target = composite.target.as_ref().unwrap_or(&composite.color);
-        let images = [(Role::Color, &composite.color), (Role::Depth, &composite.depth), (Role::Target, target)];
+        let (color, depth) = (&composite.color, &composite.depth);
+        let resolved = composite.resolved.as_ref().unwrap_or(color);
+        let images = [(Role::Color, color), (Role::Resolved, resolved), (Role::Depth, depth), (Role::Target, target)];
         self.run("composite", encoder, &recording, Some(world), view, &images);
         for (guide, image, described) in guides {
             let recording = view.state.guide(&job, guide, &described)?;
@@ -205,6 +207,7 @@ impl Renderer {
         };
         Ok(CompositeJob {
             color,
+            resolved: composite.resolved.as_ref().map(|image| image.check_readable("resolved")).transpose()?,
             depth: depth.check_readable("depth")?,
             target,
             depth_kind: *depth_kind,

@@ -1,6 +1,6 @@
 //! The textures and buffers that one world or view owns, made on first use.
 
-use super::wgpu;
+use super::{TEXTURE, wgpu};
 use crate::gpu::{Binding, Buffer, Dimension, Format, Owner, Texture};
 use std::collections::HashMap;
 
@@ -109,14 +109,13 @@ fn create_texture(device: &wgpu::Device, texture: &Texture) -> Vec<wgpu::Texture
         label: Some(texture.id),
         size: wgpu::Extent3d { width, height, depth_or_array_layers },
         mip_level_count: texture.levels,
-        sample_count: 1,
         dimension: match texture.dimension {
             Dimension::D2 | Dimension::Layers => wgpu::TextureDimension::D2,
             Dimension::D3 => wgpu::TextureDimension::D3,
         },
         format: texture_format(texture.format),
         usage: wgpu::TextureUsages::TEXTURE_BINDING | written,
-        view_formats: &[],
+        ..TEXTURE
     };
     let made = device.create_texture(&descriptor);
     let dimension = (texture.dimension == Dimension::Layers).then_some(wgpu::TextureViewDimension::D2Array);

@@ -1,6 +1,6 @@
 //! GPU time of each pass, read back without waiting.
 
-use super::wgpu;
+use super::{mapped_range, wgpu};
 use std::sync::{Arc, OnceLock};
 
 /// Passes beyond this many in one measurement still run, but are not timed.
@@ -76,9 +76,10 @@ impl Timer {
 
         let timings = Timings(Arc::default());
         let (slot, mapped) = (timings.0.clone(), readable.clone());
-        encoder.map_buffer_on_submit(&readable, wgpu::MapMode::Read, .., move |_| {
+        encoder.map_buffer_on_submit(&readable, wgpu::MapMode::Read, .., move |outcome| {
+            let bytes = outcome.ok().and_then(|()| mapped_range(&mapped));
             // A lost device gives an empty list.
-            slot.get_or_init(|| mapped.get_mapped_range(..).map(|bytes| timer.read(&bytes)).unwrap_or_default());
+            slot.get_or_init(|| bytes.map(|bytes| timer.read(&bytes)).unwrap_or_default());
         });
         timings
     }

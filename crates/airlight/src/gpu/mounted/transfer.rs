@@ -1,6 +1,6 @@
 //! Moves large data to and from the GPU through the host's encoder.
 
-use super::wgpu;
+use super::{mapped_range, wgpu};
 use crate::gpu::Delivery;
 
 /// Each staging buffer stays well below the default limit on a buffer's size.
@@ -65,8 +65,8 @@ pub fn read_back(device: &wgpu::Device, encoder: &mut wgpu::CommandEncoder, buff
     });
     encoder.copy_buffer_to_buffer(buffer, 0, &readable, 0, buffer.size());
     let mapped = readable.clone();
-    encoder.map_buffer_on_submit(&readable, wgpu::MapMode::Read, .., move |_| {
-        if let Ok(bytes) = mapped.get_mapped_range(..) {
+    encoder.map_buffer_on_submit(&readable, wgpu::MapMode::Read, .., move |outcome| {
+        if let Some(bytes) = outcome.ok().and_then(|()| mapped_range(&mapped)) {
             delivery.0(&bytes);
         }
     });

@@ -129,14 +129,18 @@ fn weather_openness(offset_m: vec3f, world_normal: vec3f) -> vec2f {
         return vec2f(1.0);
     }
     var spot = surface_spot(offset_m, world_normal);
-    var open: Openness;
+    let retreat = (spot.lift - SHELTER_LIFT * spot.normal) * (1.3 / SHELTER_RETREAT);
+    var open = vec2f(0.0);
+    var shut = 1.0;
     // A gap that is finer than a voxel counts as shut. Then the air before it is asked, which the camera sees through.
-    for (var attempt = 0; attempt < 2 && open.upright.z < 0.01; attempt++) {
-        open = openness_at(spot, FALL_TILE);
-        spot.lift += (spot.lift - SHELTER_LIFT * spot.normal) * (1.2 / SHELTER_RETREAT);
+    for (var attempt = 0; attempt < 3 && shut > 0.0; attempt++) {
+        let found = openness_at(spot, FALL_TILE);
+        open = max(open, shut * vec2f(found.sideways.x, found.upright.z));
+        shut *= 1.0 - smoothstep(0.05, 0.25, found.upright.z);
+        spot.lift += retreat;
     }
     // Smoothing has spread the edge of a roof's shadow over three voxels.
-    return vec2f(smoothstep(0.05, 0.8, open.sideways.x), smoothstep(0.0, 0.35, open.upright.z));
+    return smoothstep(vec2f(0.05, 0.0), vec2f(0.8, 0.35), open);
 }
 
 // For a surface: its ambient occlusion, and the share of the light from sky and ground that reaches it.

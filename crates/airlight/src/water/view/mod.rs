@@ -99,7 +99,10 @@ pub fn record(
     let counts = frame.waters.nodes.as_uvec2();
     recording.dispatch(nodes.with("SHADOW_TAPS", 4u32), [counts.x.div_ceil(8), counts.y.div_ceil(4), 1]);
 
-    let own = [job.color.read_as(Role::Color), Binding::Write(layer(frame))];
+    let own = [
+        job.resolved.map_or(job.color.read_as(Role::Color), |image| image.read_as(Role::Resolved)),
+        Binding::Write(layer(frame)),
+    ];
     let mut shade = pass("water", &SHADE, &own);
     if frame.local.lamp_count > 0 {
         shade = drawing.with_lamps(Pass { parts: vec![&WITH_LAMPS], ..shade });

@@ -1,0 +1,56 @@
+//! The built-in scenes, which are ordinary scene files.
+
+/// A built-in scene. Its looks may change between releases, but its name stays.
+///
+/// ```
+/// let preset = airlight_io::Preset::find("storm").unwrap();
+/// let storm = airlight_io::SceneFile::parse(preset.name, preset.toml.as_bytes())?.at(0.0)?;
+/// assert!(storm.environment.precipitation.is_some());
+/// # Ok::<(), airlight_io::SceneError>(())
+/// ```
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Preset {
+    /// What it is opened by.
+    pub name: &'static str,
+    /// Its scene file.
+    pub toml: &'static str,
+}
+
+macro_rules! presets {
+    ($($name:literal),*) => {
+        &[$(Preset { name: $name, toml: include_str!(concat!("../scenes/", $name, ".toml")) }),*]
+    };
+}
+
+impl Preset {
+    /// All of them.
+    pub const ALL: &[Self] = presets![
+        "clear-day",
+        "morning-mist",
+        "moonlit",
+        "cumulus",
+        "sunset",
+        "storm",
+        "above-the-clouds",
+        "village",
+        "ruin",
+        "forest-shafts",
+        "foggy-street",
+        "graveyard-mist",
+        "coast",
+        "river",
+        "underwater",
+        "frozen"
+    ];
+
+    /// The one of this name.
+    pub fn find(name: &str) -> Option<&'static Self> {
+        Self::ALL.iter().find(|preset| preset.name == name)
+    }
+
+    /// One line about it.
+    pub fn summary(&self) -> &'static str {
+        self.toml.lines().next().and_then(|line| line.strip_prefix('#')).unwrap_or_default().trim()
+    }
+}

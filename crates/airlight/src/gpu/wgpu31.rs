@@ -1,0 +1,26 @@
+//! The library for wgpu 31. It has the same items as the other versions' modules: start at [`Renderer`].
+
+use ::wgpu31 as wgpu;
+use wgpu::util::StagingBelt;
+
+#[path = "mounted/mod.rs"]
+mod mounted;
+
+pub use mounted::*;
+
+fn mapped_range(buffer: &wgpu::Buffer) -> Option<wgpu::BufferView> {
+    buffer.get_mapped_range(..).ok()
+}
+
+/// An empty texture, whose fields differ between versions.
+const TEXTURE: wgpu::TextureDescriptor = wgpu::TextureDescriptor {
+    label: None,
+    size: wgpu::Extent3d { width: 0, height: 0, depth_or_array_layers: 0 },
+    mip_level_count: 1,
+    sample_count: 1,
+    dimension: wgpu::TextureDimension::D2,
+    format: wgpu::TextureFormat::Rgba16Float,
+    usage: wgpu::TextureUsages::empty(),
+    view_formats: &[],
+    texture_binding_view_dimension: None,
+};
