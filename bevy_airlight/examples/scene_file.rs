@@ -26,18 +26,23 @@ fn set_up(
 ) {
     commands.insert_resource(WeatherSource(server.load("dusk.toml")));
     let pose = Transform::from_xyz(0.0, 2.0, 16.0).looking_at(vec3(0.0, 3.5, 0.0), Vec3::Y);
-    commands.spawn((Airlight::default(), Hdr, Exposure { ev100: 5.0 }, pose));
+    commands.spawn((Airlight::default(), Hdr, Exposure { ev100: 2.5 }, pose));
     commands.spawn(FollowsSky);
 
     let material = MeshMaterial3d(materials.add(Color::srgb(0.35, 0.35, 0.33)));
-    commands.spawn((Mesh3d(meshes.add(Circle::new(2000.0))), material.clone(), Transform::default().looking_to(Vec3::NEG_Y, Vec3::Z)));
+    commands.spawn((
+        Mesh3d(meshes.add(Circle::new(2000.0))),
+        material.clone(),
+        Transform::default().looking_to(Vec3::NEG_Y, Vec3::Z),
+    ));
     let post = meshes.add(Cuboid::new(0.5, 5.0, 0.5));
     for at in 0..9 {
         let place = Rot2::turn_fraction(at as f32 / 9.0) * vec2(0.0, 3.0);
         commands.spawn((Mesh3d(post.clone()), material.clone(), Transform::from_xyz(place.x, 2.5, place.y)));
     }
 
-    let lamp = PointLight { intensity: 60_000.0, color: Color::srgb(1.0, 0.75, 0.45), shadow_maps_enabled: true, ..default() };
+    let lamp =
+        PointLight { intensity: 20_000.0, color: Color::srgb(1.0, 0.75, 0.45), shadow_maps_enabled: true, ..default() };
     let mut mist = AirlightVolume::default();
     (mist.extinction, mist.edge, mist.noise, mist.noise_size, mist.g) = (0.5, 1.5, 0.8, 3.0, 0.5);
     commands.spawn((

@@ -29,7 +29,7 @@ fn main() {
 
 fn forecast(number: usize) -> Environment {
     let mut weather = Environment::default();
-    (weather.sun.azimuth, weather.sun.elevation) = (-32.0, 13.0);
+    (weather.sun.azimuth, weather.sun.elevation) = (48.0, 17.0);
     let mut frost = Frost::default();
     match number {
         0 => weather.cloud_layers.push(CloudLayer::new(CloudKind::Cumulus, 0.3)),
@@ -48,13 +48,17 @@ fn forecast(number: usize) -> Environment {
 fn set_up(mut commands: Commands, mut meshes: ResMut<Assets<Mesh>>, mut materials: ResMut<Assets<StandardMaterial>>) {
     commands.spawn((
         Airlight::default(),
-        (Hdr, Msaa::Off, TemporalAntiAliasing::default(), Exposure { ev100: 13.3 }, Tonemapping::AcesFitted),
+        (Hdr, Msaa::Off, TemporalAntiAliasing::default(), Exposure { ev100: 13.0 }, Tonemapping::AcesFitted),
         Transform::from_xyz(7.0, 2.6, 14.0).looking_at(vec3(0.0, 3.4, -10.0), Vec3::Y),
     ));
     commands.spawn((FollowsSky, DirectionalLight { shadow_maps_enabled: true, ..default() }));
     commands.spawn(AirlightWater(Water::new(WaterKind::Lake, 0.0)));
 
-    let stone = materials.add(StandardMaterial { base_color: Color::srgb(0.66, 0.58, 0.48), perceptual_roughness: 0.85, ..default() });
+    let stone = materials.add(StandardMaterial {
+        base_color: Color::srgb(0.66, 0.58, 0.48),
+        perceptual_roughness: 0.85,
+        ..default()
+    });
     let (block, column) = (meshes.add(Cuboid::from_length(1.0)), meshes.add(Cylinder::new(0.4, 5.0)));
     commands.spawn((Shelter, Transform::default(), Visibility::default())).with_children(|temple| {
         let mut add = |mesh: &Handle<Mesh>, place: Vec3, size: Vec3| {
@@ -69,10 +73,19 @@ fn set_up(mut commands: Commands, mut meshes: ResMut<Assets<Mesh>>, mut material
             add(&column, vec3(-6.7 + 5.4 * (at % 2) as f32, 3.25, -1.0 - 3.0 * (at / 2) as f32), Vec3::ONE);
         }
     });
-    let glass = StandardMaterial { base_color: Color::srgba(0.2, 0.5, 0.9, 0.4), alpha_mode: AlphaMode::Blend, perceptual_roughness: 0.1, ..default() };
+    let glass = StandardMaterial {
+        base_color: Color::srgba(0.2, 0.5, 0.9, 0.4),
+        alpha_mode: AlphaMode::Blend,
+        perceptual_roughness: 0.1,
+        ..default()
+    };
     let steel = StandardMaterial { metallic: 1.0, perceptual_roughness: 0.15, ..default() };
     for (material, x) in [(glass, -2.4), (steel, -0.4)] {
-        commands.spawn((Mesh3d(meshes.add(Sphere::new(0.7))), MeshMaterial3d(materials.add(material)), Transform::from_xyz(x, 1.45, 3.2)));
+        commands.spawn((
+            Mesh3d(meshes.add(Sphere::new(0.7))),
+            MeshMaterial3d(materials.add(material)),
+            Transform::from_xyz(x, 1.45, 3.2),
+        ));
     }
 }
 

@@ -1,20 +1,18 @@
 //! [Airlight](airlight)'s sky, fog, clouds, light shafts, water and weather for Bevy 0.19.
 //!
+//! Add the [`AirlightPlugin`], give a camera an [`Airlight`], and set the [`Weather`]:
+//!
 //! ```no_run
 //! use bevy::{camera::Hdr, prelude::*};
-//! use bevy_airlight::airlight::{CloudKind, CloudLayer, Fog};
-//! use bevy_airlight::{Airlight, AirlightPlugin, Weather};
-//!
-//! fn main() {
-//!     App::new().add_plugins((DefaultPlugins, AirlightPlugin::default())).add_systems(Startup, set_up).run();
-//! }
+//! use bevy_airlight::{Airlight, AirlightPlugin, Weather, airlight::Fog};
 //!
 //! fn set_up(mut commands: Commands, mut weather: ResMut<Weather>) {
-//!     commands.spawn((Camera3d::default(), Hdr, Airlight::default(), Transform::from_xyz(0.0, 2.0, 0.0)));
+//!     commands.spawn((Airlight::default(), Hdr, Transform::from_xyz(0.0, 2.0, 0.0)));
 //!     commands.spawn((DirectionalLight::default(), Transform::default().looking_to(vec3(1.0, -0.3, 1.0), Vec3::Y)));
 //!     weather.fog = Some(Fog::from_visibility(1500.0, 0.01));
-//!     weather.cloud_layers.push(CloudLayer::new(CloudKind::Cumulus, 0.35));
 //! }
+//!
+//! App::new().add_plugins((DefaultPlugins, AirlightPlugin::default())).add_systems(Startup, set_up).run();
 //! ```
 //!
 //! Programs keep working with later releases for the same version of Bevy.
@@ -73,3 +71,7 @@ impl Plugin for AirlightPlugin {
         materials::add_to(app, &limits);
     }
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/bevy.md")]
+struct Guide;

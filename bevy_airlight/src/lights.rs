@@ -68,7 +68,8 @@ impl Lights<'_, '_> {
         let (toward, sun) = (transform.back(), &mut environment.sun);
         sun.azimuth = toward.x.atan2(-toward.z).to_degrees();
         sun.elevation = toward.y.atan2(toward.xz().length()).to_degrees().clamp(-90.0, 90.0);
-        sun.irradiance = (light.color.to_linear().to_vec3() * light.illuminance / environment.space.lux_per_unit).into();
+        sun.irradiance =
+            (light.color.to_linear().to_vec3() * light.illuminance / environment.space.lux_per_unit).into();
     }
 
     /// Gives the entities of those that it has added.

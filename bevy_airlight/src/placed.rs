@@ -72,7 +72,9 @@ impl Placed<'_, '_> {
 
 /// Each with its `world_from_entity`. Games also hide things by scaling them to nothing.
 fn shown<'a, T: Component>(all: &'a All<T>) -> impl Iterator<Item = (&'a T, DAffine3)> {
-    let visible = all.iter().filter(|(_, transform, visibility)| visibility.get() && transform.scale().abs().min_element() >= 1e-3);
+    let visible = all
+        .iter()
+        .filter(|(_, transform, visibility)| visibility.get() && transform.scale().abs().min_element() >= 1e-3);
     visible.map(|(own, transform, _)| (own, transform.affine().as_daffine3()))
 }
 
@@ -91,7 +93,8 @@ fn moved(point: [f64; 3], world_from_entity: DAffine3) -> [f64; 3] {
 }
 
 fn volume(mut volume: Volume, world_from_entity: DAffine3) -> Volume {
-    let edges = volume.edges.map_or(DMat3::from_diagonal(volume.size.into()), |edges| DMat3::from_cols_array_2d(&edges));
+    let edges =
+        volume.edges.map_or(DMat3::from_diagonal(volume.size.into()), |edges| DMat3::from_cols_array_2d(&edges));
     let turn = DMat3::from_quat(rotation([volume.yaw, volume.pitch, volume.roll]));
     volume.edges = Some((world_from_entity.matrix3 * turn * edges).to_cols_array_2d());
     [volume.yaw, volume.pitch, volume.roll] = [0.0; 3];

@@ -51,7 +51,7 @@ struct Outcome {
 fn each_wgpu_version_renders_and_agrees_with_the_others() {
     let outcomes = [wgpu29::host::run(), wgpu30::host::run(), wgpu31::host::run()].map(Result::unwrap);
     for Outcome { codes, transmittance } in &outcomes {
-        let [sky, wall] = [32, 15 * 64 + 32].map(|pixel| &codes[4 * pixel..][..3]);
+        let [sky, wall] = [32, 8 * 64 + 32].map(|pixel| &codes[4 * pixel..][..3]);
         assert!(sky[2] > sky[0] + 10 && wall[0] > wall[2] + 10 && wall[2] > 20, "{sky:?} {wall:?}");
         assert!((transmittance - (-1f32).exp()).abs() < 0.01, "{transmittance}");
         let apart = codes.iter().zip(&outcomes[0].codes).map(|(one, other)| one.abs_diff(*other)).max();

@@ -12,7 +12,9 @@ fn open(name: &str) -> (SceneFile, String) {
 
 fn assert_holds(now: &Value, then: &Value, key: &str) {
     match then {
-        Value::Table(table) => table.iter().for_each(|(name, then)| assert_holds(&now[name], then, &format!("{key}.{name}"))),
+        Value::Table(table) => {
+            table.iter().for_each(|(name, then)| assert_holds(&now[name], then, &format!("{key}.{name}")))
+        }
         Value::Array(list) => list.iter().enumerate().for_each(|(at, then)| assert_holds(&now[at], then, key)),
         _ => assert_eq!(now, then, "{key}"),
     }
@@ -36,7 +38,9 @@ fn keyframes_other_forms_and_overrides_keep_their_meaning() {
     assert!(file.is_animated() && file.gives("fog.visibility"));
     let scene = file.at(5.0).unwrap();
     let (weather, camera) = (&scene.environment, scene.camera.camera(&scene.environment.space, 1.5));
-    assert!((weather.fog.as_ref().unwrap().extinction - 0.003).abs() < 1e-5 && (weather.sun.elevation - 66.6).abs() < 0.2);
+    assert!(
+        (weather.fog.as_ref().unwrap().extinction - 0.003).abs() < 1e-5 && (weather.sun.elevation - 66.6).abs() < 0.2
+    );
     assert!(weather.stars.is_none() && (weather.cloud_layers[0].coverage - 0.6).abs() < 1e-6);
     assert_eq!((camera.position, scene.post.unwrap().compensation), ([1.0, 2.0, 3.0], 0.5));
 }

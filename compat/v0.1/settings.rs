@@ -10,7 +10,8 @@ fn an_environment_is_built_blended_and_asked() -> Result<(), Error> {
     environment.set_almanac(&Almanac::new(1_782_043_200.0, 0.0, 0.0)?);
     assert!((environment.sun.elevation - 66.6).abs() < 0.2);
     environment.fog = Some(Fog::from_visibility(1000.0, 0.01));
-    (environment.moon, environment.stars, environment.haze) = (Some(Moon::default()), Some(Stars::default()), Some(Haze::default()));
+    (environment.moon, environment.stars, environment.haze) =
+        (Some(Moon::default()), Some(Stars::default()), Some(Haze::default()));
     (environment.precipitation, environment.frost) = (Some(Precipitation::snow(1.0)), Some(Frost::default()));
     environment.cloud_layers.push(CloudLayer::new(CloudKind::Cumulus, 0.3));
     environment.clouds.push(Cloud::default());
@@ -56,7 +57,8 @@ fn a_mosaic_gives_normals_and_those_give_its_heights() -> Result<(), airlight_su
     let mut reading = DisplacementSettings::default();
     (reading.tiling, reading.green) = (true, Some(Green::Up));
     let heights = Displacement::from_normals(&normals, &reading)?.heights;
-    let on_stones: f32 = heights.texels().iter().zip(mosaic.stones.texels()).filter_map(|(height, stone)| stone.and(Some(height))).sum();
+    let on_stones: f32 =
+        heights.texels().iter().zip(mosaic.stones.texels()).filter_map(|(height, stone)| stone.and(Some(height))).sum();
     assert!(on_stones > 0.0 && heights.size() == mosaic.colors.size());
 
     let quad = Polygons::read_obj(b"v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nf 1 2 3 4")?;

@@ -57,12 +57,20 @@ impl Bindings {
 
 /// Arrays of bindings have a limit of their own.
 fn textures_in(layout: &BindGroupLayoutDescriptor) -> usize {
-    let single = layout.entries.iter().filter(|entry| entry.visibility.contains(ShaderStages::FRAGMENT) && entry.count.is_none());
+    let single = layout
+        .entries
+        .iter()
+        .filter(|entry| entry.visibility.contains(ShaderStages::FRAGMENT) && entry.count.is_none());
     single.filter(|entry| matches!(entry.ty, BindingType::Texture { .. })).count()
 }
 
 /// They last as long as their view.
-pub fn make_bind_groups(state: ResMut<State>, bindings: Res<Bindings>, device: Res<RenderDevice>, cache: Res<PipelineCache>) {
+pub fn make_bind_groups(
+    state: ResMut<State>,
+    bindings: Res<Bindings>,
+    device: Res<RenderDevice>,
+    cache: Res<PipelineCache>,
+) {
     let State { world, cameras, .. } = state.into_inner();
     for camera in cameras.values_mut().filter(|camera| camera.bind_groups.is_empty()) {
         let make = |set: &Set| {

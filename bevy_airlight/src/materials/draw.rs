@@ -13,8 +13,8 @@ use bevy::pbr::{
 };
 use bevy::prelude::*;
 use bevy::render::render_phase::{
-    AddRenderCommand, CachedRenderPipelinePhaseItem, DrawFunctions, RenderCommand, RenderCommandResult, SetItemPipeline,
-    TrackedRenderPass,
+    AddRenderCommand, CachedRenderPipelinePhaseItem, DrawFunctions, RenderCommand, RenderCommandResult,
+    SetItemPipeline, TrackedRenderPass,
 };
 use bevy::render::render_resource::PipelineCache;
 

@@ -21,8 +21,9 @@ use bevy::render::{GpuResourceAppExt, Render, RenderSystems};
 use bevy::shader::ShaderDefVal;
 use std::sync::Arc;
 
-/// Marks the key of a view with `Airlight`. Bevy's own bits end at 47 and start again at 58.
+/// Marks the key of a view with `Airlight`. Bevy's flags lie below it, and a mesh's topology above.
 const MARK: MeshPipelineKey = MeshPipelineKey::from_bits_retain(1 << 53);
+const _: () = assert!(!MeshPipelineKey::all().intersects(MARK));
 /// What uses the group of the probes.
 const PROBE_DEFS: [&str; 4] = ["ENVIRONMENT_MAP", "IRRADIANCE_VOLUME", "CLUSTERED_DECALS_ARE_USABLE", "LIGHT_TEXTURES"];
 
@@ -31,7 +32,9 @@ struct Pipelines(HashMap<(MeshVertexBufferLayoutRef, ErasedMaterialPipelineKey),
 
 pub fn add_to(render: &mut SubApp) {
     let unmark = unmark_views.in_set(RenderSystems::PrepareAssets).before(check_views_need_specialization);
-    render.init_gpu_resource::<Pipelines>().add_systems(Render, (unmark, mark_views.in_set(RenderSystems::CreateViews)));
+    render
+        .init_gpu_resource::<Pipelines>()
+        .add_systems(Render, (unmark, mark_views.in_set(RenderSystems::CreateViews)));
 }
 
 /// Or Bevy would find each key changed, and specialise all meshes again in every frame.
@@ -84,9 +87,11 @@ fn usual_descriptor(
     descriptor.layout.extend(material.material_layout.clone());
     let group = ShaderDefVal::UInt("MATERIAL_BIND_GROUP".into(), MATERIAL_BIND_GROUP_INDEX as u32);
     let defs = [Some(group), material.bindless.then(|| "BINDLESS".into())];
-    let vertex = (&mut descriptor.vertex.shader, &mut descriptor.vertex.shader_defs, material.get_shader(MaterialVertexShader));
+    let vertex =
+        (&mut descriptor.vertex.shader, &mut descriptor.vertex.shader_defs, material.get_shader(MaterialVertexShader));
     let fragment = descriptor.fragment.as_mut();
-    let fragment = fragment.map(|stage| (&mut stage.shader, &mut stage.shader_defs, material.get_shader(MaterialFragmentShader)));
+    let fragment =
+        fragment.map(|stage| (&mut stage.shader, &mut stage.shader_defs, material.get_shader(MaterialFragmentShader)));
     for (shader, shader_defs, own) in [vertex].into_iter().chain(fragment) {
         own.inspect(|own| shader.clone_from(own));
         shader_defs.extend(defs.iter().flatten().cloned());
@@ -97,7 +102,8 @@ fn usual_descriptor(
 }
 
 fn add_library(descriptor: &mut RenderPipelineDescriptor, bindings: &Bindings, material: &MaterialProperties) {
-    let follows_fog = matches!(material.render_phase_type, RenderPhaseType::Transparent | RenderPhaseType::Transmissive);
+    let follows_fog =
+        matches!(material.render_phase_type, RenderPhaseType::Transparent | RenderPhaseType::Transmissive);
     let has_room = bindings.group == PROBE_GROUP || descriptor.layout.len() == bindings.group;
     let set = bindings.best_beside(&descriptor.layout, follows_fog).filter(|_| has_room);
     let Some((set, fragment)) = set.zip(descriptor.fragment.as_mut()) else {
@@ -111,6 +117,10 @@ fn add_library(descriptor: &mut RenderPipelineDescriptor, bindings: &Bindings, m
         descriptor.layout.push(set.layout.clone());
     }
     let parts = &set.parts;
-    let defs = [("AIRLIGHT_LIGHT", parts.light), ("AIRLIGHT_REFLECTION", parts.reflection), ("AIRLIGHT_TRANSPORT", parts.transport)];
+    let defs = [
+        ("AIRLIGHT_LIGHT", parts.light),
+        ("AIRLIGHT_REFLECTION", parts.reflection),
+        ("AIRLIGHT_TRANSPORT", parts.transport),
+    ];
     fragment.shader_defs.extend(defs.into_iter().filter(|(_, is_on)| *is_on).map(|(name, _)| name.into()));
 }

@@ -37,9 +37,14 @@ impl ShotItem<'_, '_> {
     fn library_camera(&self, lux_per_unit: f32) -> airlight::Camera {
         let mut clip_from_view = self.view.clip_from_view;
         self.jitter.inspect(|jitter| jitter.jitter_projection(&mut clip_from_view, self.size().as_vec2()));
-        let (pose, projection) = (self.view.world_from_view, airlight::Projection::Matrix(clip_from_view.to_cols_array_2d()));
-        airlight::Camera::new(pose.translation().as_dvec3().into(), pose.affine().matrix3.to_cols_array_2d(), projection)
-            .with_pre_exposure(self.camera.exposure * lux_per_unit)
+        let (pose, projection) =
+            (self.view.world_from_view, airlight::Projection::Matrix(clip_from_view.to_cols_array_2d()));
+        airlight::Camera::new(
+            pose.translation().as_dvec3().into(),
+            pose.affine().matrix3.to_cols_array_2d(),
+            projection,
+        )
+        .with_pre_exposure(self.camera.exposure * lux_per_unit)
     }
 
     fn background(&self, chosen: Option<Background>, all: &Query<Shot>) -> Background {
@@ -94,7 +99,11 @@ pub fn composite(shot: ViewQuery<Shot>, all: Query<Shot>, state: ResMut<State>, 
     if target.sampled_main_texture().is_some() {
         // Bevy resolves at the end of each of its passes, but there may be no more of them.
         let color_attachments = &[Some(target.get_color_attachment())];
-        encoder.begin_render_pass(&RenderPassDescriptor { label: Some("airlight resolve"), color_attachments, ..default() });
+        encoder.begin_render_pass(&RenderPassDescriptor {
+            label: Some("airlight resolve"),
+            color_attachments,
+            ..default()
+        });
     }
 }
 

@@ -54,7 +54,9 @@ impl Shadows<'_, '_> {
         let (bindings, cascades) = self.cameras.get(camera).ok()?;
         // A camera's cascades fill the layers in the order of its list.
         let layers = cascades.lights.iter().zip(0..).filter_map(|(view, layer)| {
-            let (view, LightEntity::Directional { light_entity, .. }) = self.views.get(*view).ok()? else { return None };
+            let (view, LightEntity::Directional { light_entity, .. }) = self.views.get(*view).ok()? else {
+                return None;
+            };
             let light = self.directional.get(*light_entity).ok()?;
             let distance = *light.cascade_shadow_config.bounds.last()?;
             (light.transform.back().dot(direction) > SAME_DIRECTION).then(|| (map_of(view, layer), distance))
@@ -68,7 +70,8 @@ impl Shadows<'_, '_> {
         let (bindings, _) = self.cameras.get(camera).ok()?;
         let mut casting: Vec<_> = self.lamps.iter().filter(|(_, light, _)| light.shadow_maps_enabled).collect();
         casting.sort_by_key(|(entity, ..)| self.order.entity_to_index.get(entity));
-        let (spots, points): (Vec<_>, Vec<_>) = casting.into_iter().partition(|lamp| lamp.1.spot_light_angles.is_some());
+        let (spots, points): (Vec<_>, Vec<_>) =
+            casting.into_iter().partition(|lamp| lamp.1.spot_light_angles.is_some());
         // Spots have the last layers of the cascades' texture.
         let (texture, casting, first_layer, faces) = if spots.len() >= points.len() {
             let texture = &bindings.directional_light_depth_texture;
@@ -80,7 +83,8 @@ impl Shadows<'_, '_> {
         let mut maps = Vec::new();
         for ((entity, _, views), rank) in casting.into_iter().zip(0..).take(MOST_LAMP_MAPS / faces as usize) {
             let Some((_, index)) = lamps.iter().find(|(lamp, _)| *lamp == entity) else { continue };
-            let layers = self.views.iter_many(views.iter()).zip(first_layer + rank * faces..texture.depth_or_array_layers());
+            let layers =
+                self.views.iter_many(views.iter()).zip(first_layer + rank * faces..texture.depth_or_array_layers());
             maps.extend(layers.map(|((view, _), layer)| (*index, map_of(view, layer))));
         }
         (!maps.is_empty()).then_some(LampMaps { texture, maps })
@@ -88,6 +92,7 @@ impl Shadows<'_, '_> {
 }
 
 fn map_of(view: &ExtractedView, layer: u32) -> ShadowMap {
-    let clip_from_world = view.clip_from_world.unwrap_or(view.clip_from_view * view.world_from_view.to_matrix().inverse());
+    let clip_from_world =
+        view.clip_from_world.unwrap_or(view.clip_from_view * view.world_from_view.to_matrix().inverse());
     ShadowMap::new(clip_from_world.to_cols_array_2d(), Depth::Reversed).with_layer(layer)
 }

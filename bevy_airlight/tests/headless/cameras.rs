@@ -13,7 +13,11 @@ fn walls_in_fog(rig: &mut Rig) -> Entity {
     rig.sun(vec3(0.0, 1.0, 1.0));
     rig.add_fog();
     for (x, alpha_mode) in [(-6.0, AlphaMode::Opaque), (6.0, AlphaMode::Blend)] {
-        rig.block(vec3(x, 2.0, -20.0), vec3(10.0, 4.0, 0.1), StandardMaterial { alpha_mode, ..matte(LinearRgba::rgb(0.5, 0.0, 0.0)) });
+        rig.block(
+            vec3(x, 2.0, -20.0),
+            vec3(10.0, 4.0, 0.1),
+            StandardMaterial { alpha_mode, ..matte(LinearRgba::rgb(0.5, 0.0, 0.0)) },
+        );
     }
     rig.camera(Vec3::NEG_Z)
 }
@@ -46,7 +50,8 @@ fn an_overlay_camera_fogs_only_its_own_pixels() {
         walls_in_fog(rig);
         let alone = rig.picture();
         let overlay = rig.camera(Vec3::NEG_Z);
-        rig.entity(overlay).insert((Camera { order: 1, clear_color: ClearColorConfig::None, ..default() }, RenderLayers::layer(1)));
+        rig.entity(overlay)
+            .insert((Camera { order: 1, clear_color: ClearColorConfig::None, ..default() }, RenderLayers::layer(1)));
         let weapon = rig.block(vec3(0.0, 0.0, -8.0), vec3(2.0, 2.0, 0.1), matte(Color::BLACK));
         rig.entity(weapon).insert(RenderLayers::layer(1));
         let both = rig.picture();
@@ -65,9 +70,16 @@ fn split_screens_each_get_their_own_view_or_none() {
         let halves = [(0, vec3(1.0, 0.8, 0.0)), (1, vec3(0.0, 0.8, 1.0))].map(|(order, gaze)| {
             let camera = rig.camera(gaze);
             let whole = rig.picture();
-            let viewport = Viewport { physical_position: uvec2(16 * order, 0), physical_size: uvec2(16, SIZE.y), ..default() };
+            let viewport =
+                Viewport { physical_position: uvec2(16 * order, 0), physical_size: uvec2(16, SIZE.y), ..default() };
             let clear_color = if order == 0 { ClearColorConfig::Default } else { ClearColorConfig::None };
-            rig.entity(camera).insert(Camera { order: order as isize, viewport: Some(viewport), clear_color, is_active: false, ..default() });
+            rig.entity(camera).insert(Camera {
+                order: order as isize,
+                viewport: Some(viewport),
+                clear_color,
+                is_active: false,
+                ..default()
+            });
             (camera, whole.middle())
         });
         halves.iter().for_each(|(camera, _)| rig.entity(*camera).get_mut::<Camera>().unwrap().is_active = true);

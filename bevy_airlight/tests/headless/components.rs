@@ -10,7 +10,11 @@ use bevy_airlight::{AirlightEmitter, AirlightExclusion, AirlightVolume, Airlight
 fn volumes_and_exclusions_follow_their_transforms_and_reflect() {
     on_webgpu(|rig| {
         rig.camera(Vec3::NEG_Z);
-        rig.block(vec3(0.0, 2.0, -30.0), vec3(60.0, 60.0, 1.0), StandardMaterial { unlit: true, ..matte(Color::WHITE) });
+        rig.block(
+            vec3(0.0, 2.0, -30.0),
+            vec3(60.0, 60.0, 1.0),
+            StandardMaterial { unlit: true, ..matte(Color::WHITE) },
+        );
         let clear = rig.picture().middle();
         let mut volume = AirlightVolume::default();
         *volume.path_mut::<f32>(".0.extinction").unwrap() = 0.1;
@@ -24,7 +28,8 @@ fn volumes_and_exclusions_follow_their_transforms_and_reflect() {
         let quarter_turn = Quat::from_rotation_y(std::f32::consts::FRAC_PI_2);
         rig.entity(parent).get_mut::<Transform>().unwrap().rotation = quarter_turn;
         expect_metres(rig, 10.0);
-        let tilted = Transform::from_rotation(Quat::from_rotation_z(std::f32::consts::FRAC_PI_2)).with_scale(vec3(9.0, 4.0, 7.0));
+        let tilted = Transform::from_rotation(Quat::from_rotation_z(std::f32::consts::FRAC_PI_2))
+            .with_scale(vec3(9.0, 4.0, 7.0));
         rig.spawn((AirlightExclusion::default(), tilted, ChildOf(parent)));
         expect_metres(rig, 6.0);
         rig.entity(parent).insert(Visibility::Hidden);
@@ -59,7 +64,10 @@ fn smoke_rises_from_its_entity_and_a_bad_setting_changes_nothing() {
         let emitter = rig.spawn((AirlightEmitter::default(), Transform::from_xyz(-8.0, 2.0, -25.0)));
         let smoky = rig.picture();
         let change = |columns: std::ops::Range<u32>| -> f32 {
-            columns.flat_map(|x| (0..24).map(move |y| (x, y))).map(|(x, y)| smoky.at(x, y).distance(clear.at(x, y))).sum()
+            columns
+                .flat_map(|x| (0..24).map(move |y| (x, y)))
+                .map(|(x, y)| smoky.at(x, y).distance(clear.at(x, y)))
+                .sum()
         };
         assert!(change(0..16) > 0.1 && change(20..32) < 0.1 * change(0..16), "{} {}", change(0..16), change(20..32));
         rig.entity(emitter).get_mut::<AirlightEmitter>().unwrap().g = 7.0;

@@ -80,7 +80,14 @@ fn a_room_keeps_out_sky_light_and_snow() {
         frost.snow = 1.0;
         rig.weather().frost = Some(frost);
         let house = rig.spawn((Transform::default(), Visibility::default()));
-        let walls = [(Vec3::X, 6.0), (Vec3::NEG_X, 6.0), (Vec3::NEG_Z, 6.0), (Vec3::Z, 1.5), (Vec3::Y, 6.0), (Vec3::NEG_Y, 6.0)];
+        let walls = [
+            (Vec3::X, 6.0),
+            (Vec3::NEG_X, 6.0),
+            (Vec3::NEG_Z, 6.0),
+            (Vec3::Z, 1.5),
+            (Vec3::Y, 6.0),
+            (Vec3::NEG_Y, 6.0),
+        ];
         for (side, width) in walls {
             let size = (6.0 - 5.8 * side.abs()).min(vec3(width, 6.0, 6.0));
             let wall = rig.block(vec3(0.0, 2.8, 0.0) + 3.0 * side, size, matte(Color::WHITE));

@@ -57,10 +57,18 @@ impl Rig {
             limits,
             ..default()
         });
-        let render = RenderPlugin { render_creation: settings.into(), synchronous_pipeline_compilation: true, ..default() };
+        let render =
+            RenderPlugin { render_creation: settings.into(), synchronous_pipeline_compilation: true, ..default() };
         let window = WindowPlugin { primary_window: None, exit_condition: ExitCondition::DontExit, ..default() };
         let mut app = App::new();
-        app.add_plugins((DefaultPlugins.set(window).set(render).disable::<bevy::winit::WinitPlugin>().disable::<bevy::render::pipelined_rendering::PipelinedRenderingPlugin>(), AirlightPlugin::default()));
+        app.add_plugins((
+            DefaultPlugins
+                .set(window)
+                .set(render)
+                .disable::<bevy::winit::WinitPlugin>()
+                .disable::<bevy::render::pipelined_rendering::PipelinedRenderingPlugin>(),
+            AirlightPlugin::default(),
+        ));
         app.insert_resource(GlobalAmbientLight::NONE).insert_resource(ClearColor(Color::BLACK));
         app.insert_resource(DirectionalLightShadowMap { size: 256 }).insert_resource(PointLightShadowMap { size: 64 });
         app.insert_resource(TimeUpdateStrategy::ManualDuration(default()));
@@ -106,7 +114,10 @@ impl Rig {
     }
 
     pub fn sun(&mut self, toward: Vec3) -> Entity {
-        self.spawn((DirectionalLight { illuminance: LUX, ..default() }, Transform::default().looking_to(-toward, Vec3::Y)))
+        self.spawn((
+            DirectionalLight { illuminance: LUX, ..default() },
+            Transform::default().looking_to(-toward, Vec3::Y),
+        ))
     }
 
     pub fn block(&mut self, center: Vec3, size: Vec3, material: StandardMaterial) -> Entity {
@@ -139,7 +150,8 @@ impl Rig {
             self.frame();
         }
         self.entity(reader).despawn();
-        let halves: Vec<_> = bytes.lock().unwrap().as_chunks().0.iter().map(|pair| half::f16::from_le_bytes(*pair).to_f32()).collect();
+        let halves: Vec<_> =
+            bytes.lock().unwrap().as_chunks().0.iter().map(|pair| half::f16::from_le_bytes(*pair).to_f32()).collect();
         let pixels: Vec<_> = halves.chunks(4).map(Vec3::from_slice).collect();
         assert!(pixels.iter().all(|pixel| pixel.is_finite()));
         Picture(pixels)

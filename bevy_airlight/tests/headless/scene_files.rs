@@ -53,7 +53,9 @@ fn a_file_loads_with_those_that_it_names_and_again_when_it_changes() {
 fn a_mistake_fails_the_load_and_names_its_cause() {
     let folder = tempfile::tempdir().unwrap();
     let mut app = app_in(&folder);
-    for (name, text, cause) in [("a.toml", "\nsun.elevation = 100", "line 2"), ("b.toml", "volume = [{ grid = 'gone.npy' }]", "gone.npy")] {
+    for (name, text, cause) in
+        [("a.toml", "\nsun.elevation = 100", "line 2"), ("b.toml", "volume = [{ grid = 'gone.npy' }]", "gone.npy")]
+    {
         fs::write(folder.path().join(name), text).unwrap();
         let handle: Handle<WeatherFile> = app.world().resource::<AssetServer>().load(name);
         run_until(&mut app, |world| match world.resource::<AssetServer>().load_state(&handle) {

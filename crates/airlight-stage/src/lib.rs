@@ -1,5 +1,7 @@
 //! A small renderer that hosts Airlight, through its public API alone.
 //!
+//! **It is a part of the `airlight` command, and its Rust API may change in any release.**
+//!
 //! A [`Stage`] draws [`Scenery`] (terrain, glTF models and props) under the library's sky, and records the whole
 //! [`Frame`] into the caller's encoder. It needs WebGPU's default limits and no optional feature.
 //!
@@ -47,3 +49,8 @@ pub use statistics::Statistics;
 pub use temporal::jitter::jittered_cameras;
 pub use terrain::Terrain;
 pub use timing::{PassTime, Timings};
+
+/// The guide needs a crate that calls wgpu by its own name.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/your-renderer.md")]
+struct Guide;

@@ -1,5 +1,7 @@
 //! The window of `airlight view`: open a scene, and shape its weather by eye.
 //!
+//! **It is a part of the `airlight` command, and its Rust API may change in any release.**
+//!
 //! The scene file's text is the only state that is edited. Controls, dropped files, presets and undo all change that
 //! text; the simulation turns it into snapshots; and the canvas draws those through `airlight-stage`.
 #![warn(missing_docs)]

@@ -71,11 +71,13 @@ impl<'a> GridFile<'a> {
     }
 
     /// What its values come to.
+    #[doc(hidden)]
     pub fn values(&self) -> &ValueFacts {
         &self.values
     }
 
     /// What only an OpenVDB file says.
+    #[doc(hidden)]
     pub fn vdb(&self) -> Option<&VdbFacts> {
         match &self.contents {
             Contents::Npy(_) => None,

@@ -66,14 +66,18 @@ pub struct Scene {
     #[serde(flatten)]
     pub environment: Environment,
     /// The `[terrain]` table, if there is one.
+    #[doc(hidden)]
     pub terrain: Option<TerrainSettings>,
     /// The `[[model]]` tables.
     #[serde(rename = "model", skip_serializing_if = "Vec::is_empty")]
+    #[doc(hidden)]
     pub models: Vec<ModelSettings>,
     /// The `[[scatter]]` tables.
     #[serde(rename = "scatter", skip_serializing_if = "Vec::is_empty")]
+    #[doc(hidden)]
     pub scatters: Vec<ScatterSettings>,
     /// The `[stage]` table.
+    #[doc(hidden)]
     pub stage: StageSettings,
     /// The `[post]` table, if there is one.
     pub post: Option<PostSettings>,
@@ -160,6 +164,7 @@ impl SceneFile {
     }
 
     /// The scene with new text and no overrides. It keeps its name, its folder and the files that it has read.
+    #[doc(hidden)]
     pub fn edited(&self, bytes: &[u8]) -> Result<Self, SceneError> {
         Ok(Self { shelf: self.shelf.clone(), target: self.target.clone(), ..Self::parse(&self.name, bytes)? })
     }

@@ -13,10 +13,10 @@ var<workgroup> sums: array<vec2f, THREADS>;
 fn mean_across(thread: u32, sum: vec2f) -> f32 {
     workgroupBarrier();
     sums[thread] = sum;
-    for (var stride = THREADS / 2u; stride > 0u; stride /= 2u) {
+    for (var stride = THREADS / 4u; stride > 0u; stride /= 4u) {
         workgroupBarrier();
         if thread < stride {
-            sums[thread] += sums[thread + stride];
+            sums[thread] += sums[thread + stride] + sums[thread + 2u * stride] + sums[thread + 3u * stride];
         }
     }
     workgroupBarrier();

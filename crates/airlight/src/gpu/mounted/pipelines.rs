@@ -123,11 +123,12 @@ fn color_target(attachment: &Attachment) -> wgpu::ColorTargetState {
 }
 
 /// wgpu counts the turns of every loop, which keeps drivers from unrolling them and costs a fifth of the sky's time.
-/// Only a user's own WGSL needs that.
+/// Only a user's own WGSL needs that, and software drivers: lavapipe 26 can crash on the water's loops without it.
 #[expect(unsafe_code)]
 fn shader_module(device: &wgpu::Device, pass: &Pass) -> wgpu::ShaderModule {
     let source = wgpu::ShaderSource::Wgsl(pass.wgsl().into());
-    let checks = wgpu::ShaderRuntimeChecks { force_loop_bounding: pass.authored.is_some(), ..Default::default() };
+    let force_loop_bounding = pass.authored.is_some() || device.adapter_info().device_type == wgpu::DeviceType::Cpu;
+    let checks = wgpu::ShaderRuntimeChecks { force_loop_bounding, ..Default::default() };
     // SAFETY: the library's loops end, since they count to a limit or use up a list. All other checks stay on.
     unsafe {
         device.create_shader_module_trusted(wgpu::ShaderModuleDescriptor { label: Some(pass.name), source }, checks)
