@@ -20,12 +20,19 @@ Usage: cargo xtask TASK
   web [PORT]     Build the web page, and serve it on this machine
   test           Run every test: those below, and the main workspace's
   test ARGS...   Run the main workspace's tests; ARGS go to `cargo test`
-  test-compat    Run the frozen programs of each release, and each wgpu version
-  test-bevy      Run the Bevy plugin's tests
+  test-compat    Lint and run the frozen programs of each release, and each wgpu version
+  test-bevy      Lint and test the Bevy plugin
   test-web       Lint the web page, and test it in headless Chromium
 
 Where there is no graphics adapter, they first install Mesa's software Vulkan driver. On Debian and Ubuntu, the tests
 also install Xvfb, xdotool, X11 libraries, Blender, ffmpeg, GNU parallel and Chromium. The web page's need npm.";
+
+const WORKSPACE_TESTS: [&str; 3] = ["test", "--release", "--workspace"];
+/// Most tests' pictures are so small that LLVM's optimiser would cost Mesa's software driver more time than it saves.
+const QUICK_SHADERS: (&str, &str) = ("GALLIVM_PERF", "nopt");
+/// These march clouds for many frames, and do gain from it.
+const MARCHING_TESTS: [&str; 6] =
+    ["cloud_", "clouds::", "billboards::", "layer_light::", "transparents::", "any_clouds"];
 
 fn main() -> ExitCode {
     let arguments: Vec<String> = env::args().skip(1).collect();
@@ -33,10 +40,7 @@ fn main() -> ExitCode {
         ["demo"] => demo(),
         ["web"] => web::serve("8080"),
         ["web", port] => web::serve(port),
-        ["test"] => test(&[])
-            .and_then(|()| test_apart("compat"))
-            .and_then(|()| test_apart("bevy_airlight"))
-            .and_then(|()| web::test()),
+        ["test"] => test_all(),
         ["test", ref rest @ ..] => test(rest),
         ["test-compat"] => test_apart("compat"),
         ["test-bevy"] => test_apart("bevy_airlight"),
@@ -68,20 +72,28 @@ fn demo() -> Result {
     Ok(())
 }
 
+fn test_all() -> Result {
+    test(&[&["--"][..], &MARCHING_TESTS].concat())?;
+    let skips = MARCHING_TESTS.into_iter().flat_map(|name| ["--skip", name]);
+    run(cargo().envs([QUICK_SHADERS]).args(WORKSPACE_TESTS).arg("--").args(skips))?;
+    test_apart("compat")?;
+    test_apart("bevy_airlight")?;
+    web::test()
+}
+
 fn test(arguments: &[&str]) -> Result {
     set_up()?;
     programs::provide()?;
-    run(cargo().args(["test", "--release", "--workspace"]).args(arguments))
+    run(cargo().args(WORKSPACE_TESTS).args(arguments))
 }
 
-/// Tests a workspace of its own. They share a build directory, and are given the command.
+/// Tests a workspace of its own. Clippy is its compiler, which lints it without going through all of Bevy twice.
 fn test_apart(folder: &str) -> Result {
-    let (airlight, target) = (set_up()?, target_dir()?.join("apart"));
-    run(cargo()
-        .current_dir(root().join(folder))
-        .env("AIRLIGHT", airlight)
-        .env("CARGO_TARGET_DIR", target)
-        .args(["test", "--locked"]))
+    let mut cargo = cargo();
+    cargo.current_dir(root().join(folder)).envs([QUICK_SHADERS]);
+    cargo.envs([("AIRLIGHT", set_up()?), ("CARGO_TARGET_DIR", target_dir()?.join("apart"))]);
+    cargo.envs([("RUSTC_WORKSPACE_WRAPPER", "clippy-driver"), ("CLIPPY_ARGS", "-Dwarnings")]);
+    run(cargo.args(["test", "--locked"]))
 }
 
 /// Builds the `airlight` command, sees that it can draw, and gives its path.

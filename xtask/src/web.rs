@@ -5,7 +5,7 @@ use std::process::Command;
 use std::{env, fs, io, thread};
 
 use crate::command::{Result, run};
-use crate::{cargo, programs, root, server, target_dir};
+use crate::{WORKSPACE_TESTS, cargo, programs, root, server, target_dir};
 
 const WASM: &str = "wasm32-unknown-unknown";
 const BINDGEN: [&str; 6] = ["--locked", "--package", "xtask", "--all-features", "--bin", "bindgen"];
@@ -23,13 +23,7 @@ pub fn test() -> Result {
     let (site, dump) = (build()?, emptied(target_dir()?.join("shaders"))?);
     run(cargo().arg("clippy").args(BINDGEN).args(["--", "-D", "warnings"]))?;
     run(wasm_cargo("clippy")?.args(["--", "-D", "warnings"]))?;
-    run(cargo().env("AIRLIGHT_SHADER_DUMP", &dump).args([
-        "test",
-        "--release",
-        "--workspace",
-        "--tests",
-        "frame::tests",
-    ]))?;
+    run(cargo().env("AIRLIGHT_SHADER_DUMP", &dump).args(WORKSPACE_TESTS).args(["--tests", "frame::tests"]))?;
     let chromium = env::var_os("CHROMIUM").map(PathBuf::from).or(programs::find("chromium"));
     let chromium = chromium.ok_or("install Chromium, or give its path in CHROMIUM")?;
     let (server, url) = server::open("0")?;
