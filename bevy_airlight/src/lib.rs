@@ -75,3 +75,7 @@ impl Plugin for AirlightPlugin {
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/bevy.md")]
 struct Guide;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../compat/v0.1/bevy.md")]
+struct Compat;

@@ -4,7 +4,9 @@ use crate::rig::{assert_close, matte, on_webgpu};
 use bevy::prelude::*;
 use bevy::reflect::GetPath;
 use bevy_airlight::airlight::{Water, WaterKind, WaterSurface};
-use bevy_airlight::{AirlightEmitter, AirlightExclusion, AirlightVolume, AirlightWater, CurrentWeather};
+use bevy_airlight::{
+    AirlightEmitter, AirlightExclusion, AirlightPlugin, AirlightVolume, AirlightWater, CurrentWeather,
+};
 
 #[test]
 fn volumes_and_exclusions_follow_their_transforms_and_reflect() {
@@ -73,4 +75,14 @@ fn smoke_rises_from_its_entity_and_a_bad_setting_changes_nothing() {
         rig.entity(emitter).get_mut::<AirlightEmitter>().unwrap().g = 7.0;
         assert_eq!(rig.picture().0, smoky.0);
     });
+}
+
+#[test]
+fn an_inspector_can_make_what_the_weather_lacks() {
+    let mut app = App::new();
+    app.add_plugins(AirlightPlugin::default());
+    let registry = app.world().resource::<AppTypeRegistry>().read();
+    for name in ["Fog", "CloudLayer", "CloudKind", "Swell", "AirlightVolume", "Airlight"] {
+        assert!(registry.get_with_short_type_path(name).expect(name).data::<ReflectDefault>().is_some(), "{name}");
+    }
 }

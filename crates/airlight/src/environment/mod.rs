@@ -3,11 +3,12 @@
 /// Declares a settings struct, with each field's default beside the field.
 macro_rules! settings {
     ($(#[$meta:meta])* $name:ident { $($(#[$doc:meta])* $field:ident: $type:ty = $default:expr,)* }) => {
+        $crate::environment::reflect_default!();
         $(#[$meta])*
         #[derive(Debug, Clone, PartialEq)]
         #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default, deny_unknown_fields))]
         #[cfg_attr(feature = "schemars1", derive(schemars::JsonSchema))]
-        #[cfg_attr(feature = "bevy_reflect019", derive(bevy_reflect::Reflect), reflect(Clone))]
+        #[cfg_attr(feature = "bevy_reflect019", derive(bevy_reflect::Reflect), reflect(Clone, Default))]
         #[non_exhaustive]
         pub struct $name {
             $(
@@ -28,11 +29,12 @@ macro_rules! settings {
 /// Declares a setting that is one of a few words. The first is the default.
 macro_rules! choice {
     ($(#[$meta:meta])* $name:ident { $(#[$first_doc:meta])* $first:ident, $($(#[$doc:meta])* $variant:ident,)* }) => {
+        $crate::environment::reflect_default!();
         $(#[$meta])*
         #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
         #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "kebab-case"))]
         #[cfg_attr(feature = "schemars1", derive(schemars::JsonSchema))]
-        #[cfg_attr(feature = "bevy_reflect019", derive(bevy_reflect::Reflect), reflect(Clone))]
+        #[cfg_attr(feature = "bevy_reflect019", derive(bevy_reflect::Reflect), reflect(Clone, Default))]
         #[non_exhaustive]
         pub enum $name {
             $(#[$first_doc])*
@@ -43,7 +45,16 @@ macro_rules! choice {
     };
 }
 
-pub(crate) use {choice, settings};
+/// Inspectors need a default to add an entry. Its derive takes no path, and only a glob may be imported many times.
+macro_rules! reflect_default {
+    () => {
+        #[cfg(feature = "bevy_reflect019")]
+        #[allow(unused_imports)]
+        use bevy_reflect::std_traits::*;
+    };
+}
+
+pub(crate) use {choice, reflect_default, settings};
 
 mod appearance;
 mod blend;
