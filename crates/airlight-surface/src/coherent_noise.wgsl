@@ -35,12 +35,9 @@ fn airlight_private_coherent_octave(place: vec3f, octave: i32) -> vec3f {
 fn airlight_coherent_noise(place: vec3f, grain: f32) -> vec3f {
     let level = log2(max(grain, 1e-20)) - 0.5;
     let octave = i32(floor(level));
-    let past = fract(level);
-    // A cubic B-spline shares out the variance, so the blend loses none.
-    let ends = vec2f(1.0 - past, past);
-    let outer = ends * ends * ends / 6.0;
-    let inner = 2.0 / 3.0 - ends.yx * ends.yx + 3.0 * outer.yx;
-    var weights = sqrt(vec4f(outer.x, inner, outer.y));
+    // The squares of these sum to 1, so the blend loses no variance.
+    let turn = 0.785398 * (fract(level) + 1.0);
+    var weights = 0.707107 * cos(vec4f(0.0, 0.785398, 1.570796, 2.356194) - turn);
     var sum = vec3f(0.0);
     for (var at = 0; at < 4; at++) {
         sum += airlight_private_coherent_octave(place, octave + at) * weights.x;

@@ -67,17 +67,18 @@ proptest! {
             let color = mosaic.colors.texels()[texels[texels.len() / 2].y as usize * SIDE + texels[texels.len() / 2].x as usize];
             prop_assert_eq!(color[0] > color[2], is_inside(&texels[0]));
             if texels.iter().any(|at| (at.distance(MIDDLE) - radius).abs() < grout) {
-                // The smallest box about a stone lies along it.
+                // The small boxes about a stone lie along it. The smallest alone would follow one side of a wedge.
                 let outward = (texels.iter().sum::<Vec2>() / texels.len() as f32 - MIDDLE).normalize();
-                let area = |degrees: &i32| {
-                    let back = Vec2::from_angle(-outward.to_angle() - (*degrees as f32).to_radians());
+                let area = |degrees: f32| {
+                    let back = Vec2::from_angle(-outward.to_angle() - degrees.to_radians());
                     let turned = || texels.iter().map(|at| back.rotate(*at));
-                    (turned().fold(Vec2::MIN, Vec2::max) - turned().fold(Vec2::MAX, Vec2::min)).element_product().to_bits()
+                    (turned().fold(Vec2::MIN, Vec2::max) - turned().fold(Vec2::MAX, Vec2::min)).element_product()
                 };
-                misses_deg.push((-45..45).min_by_key(area).unwrap().abs());
+                let votes = (-45..45).map(|degrees| Vec2::from_angle(4.0 * (degrees as f32).to_radians()) / area(degrees as f32));
+                misses_deg.push(votes.sum::<Vec2>().to_angle().to_degrees().abs() / 4.0);
             }
         }
-        let astray = misses_deg.iter().filter(|&&miss| miss > 10).count();
+        let astray = misses_deg.iter().filter(|&&miss| miss > 10.0).count();
         prop_assert!(misses_deg.len() > 30 && astray * 20 <= misses_deg.len(), "{misses_deg:?}");
         let found = grout_width(&mosaic);
         prop_assert!((found / grout - 1.0).abs() < 0.2, "{found}");

@@ -56,7 +56,10 @@ fn near_and_far_objects_have_one_spectrum_and_a_deviation_of_one() {
     for distance in [1.19, 2.83, 53.0, 700.0] {
         let far = mean_spectrum(distance);
         assert!((far.iter().sum::<f32>().sqrt() - 1.0).abs() < 0.1, "{far:?}");
-        assert!(near.iter().zip(far).all(|(near, far)| (far / near - 1.0).abs() < 0.2), "{near:?} and {far:?}");
+        assert!(
+            near.iter().zip(far).all(|(near, far)| (far / near - 1.0).abs() < 0.2),
+            "{near:?} and {far:?} at {distance}"
+        );
     }
 }
 
