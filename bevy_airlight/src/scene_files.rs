@@ -1,6 +1,6 @@
 //! Scene files as assets.
 
-use crate::{Weather, weather::Complaint};
+use crate::{Airlight, Weather, weather::Complaint};
 use airlight_io::{Preset, SceneFile};
 use bevy::asset::{AssetLoader, LoadContext, io::Reader};
 use bevy::platform::collections::HashMap;
@@ -52,6 +52,7 @@ fn follow_source(
     mut changes: MessageReader<AssetEvent<WeatherFile>>,
     time: Res<Time>,
     mut weather: ResMut<Weather>,
+    cameras: Query<&mut Airlight>,
     mut complaint: Local<Complaint>,
 ) {
     let is_news = |change: &&AssetEvent<_>| change.is_added(&source.0) || change.is_modified(&source.0);
@@ -59,6 +60,8 @@ fn follow_source(
     let Some(WeatherFile(file)) = files.get(&source.0).filter(|file| is_new || file.0.is_animated()) else { return };
     if let Some(scene) = complaint.unless_ok(file.at(time.elapsed_secs_f64())) {
         weather.0 = scene.environment;
+        // Or the light of the last weather would linger in thick fog for some frames.
+        cameras.into_iter().filter(|_| is_new).for_each(|mut camera| camera.reset = true);
     }
 }
 
