@@ -9,7 +9,7 @@
 //! Colours are linear Rec. 709. Radiance is in the units of [`Sun::irradiance`] per steradian.
 #![warn(missing_docs)]
 // Without a wgpu version nothing runs the recorded commands.
-#![cfg_attr(not(any(feature = "wgpu29", feature = "wgpu30", feature = "wgpu31")), allow(dead_code))]
+#![cfg_attr(not(any(feature = "wgpu29", feature = "wgpu30", feature = "wgpu31")), allow(dead_code, unused_imports))]
 // The same files are mounted for each version.
 #![allow(clippy::duplicate_mod)]
 
