@@ -75,13 +75,12 @@ fn undo_brings_back_unsaved_changes_after_a_reload() {
 #[test]
 fn a_preset_brings_its_weather_and_leaves_the_rest() {
     let mut desk = Desk::new("[camera]\nfov = 40\n[sun]\nelevation = 50 # high\nirradiance = [2, 2, 2]\n[moon]\n");
-    let preset = airlight_io::Preset::find("morning-mist").unwrap();
-    let mist = airlight_io::SceneFile::parse(preset.name, preset.toml.as_bytes()).unwrap().at(0.0).unwrap().environment;
-    desk.session.take_weather(preset).unwrap();
-    let text = desk.session.document.text();
-    let sun = format!("elevation = {} # high\nirradiance = [2, 2, 2]\n", mist.sun.elevation);
-    assert!(text.starts_with("[camera]\nfov = 40\n") && text.contains(&sun) && !text.contains("terrain"), "{text}");
-    desk.wait_for(|desk| desk.scene().environment.fog == mist.fog && desk.scene().environment.moon.is_none());
+    let mut mist = airlight_io::Preset::ALL[0].clone();
+    mist.toml = "[camera]\nfov = 10\n[sun]\nelevation = 3\n[fog]\nvisibility = 300\n";
+    desk.session.take_weather(&mist).unwrap();
+    let text = "[camera]\nfov = 40\n[sun]\nelevation = 3 # high\nirradiance = [2, 2, 2]\n\n[fog]\nvisibility = 300\n";
+    assert_eq!(desk.session.document.text(), text);
+    desk.wait_for(|desk| desk.scene().environment.sun.elevation == 3.0 && desk.scene().environment.moon.is_none());
 }
 
 #[test]
