@@ -3,6 +3,7 @@
 mod adapter;
 mod apt;
 mod command;
+mod gallery;
 mod programs;
 mod server;
 mod web;
@@ -17,6 +18,7 @@ const USAGE: &str = "\
 Usage: cargo xtask TASK
 
   demo           Build, and render the morning-mist preset to a PNG
+  gallery [WxH]  Render every preset into docs/gallery.md, at 1920x1080 by default; it needs ffmpeg
   web [PORT]     Build the web page, and serve it on this machine
   test           Run every test: those below, and the main workspace's
   test ARGS...   Run the main workspace's tests; ARGS go to `cargo test`
@@ -38,6 +40,8 @@ fn main() -> ExitCode {
     let arguments: Vec<String> = env::args().skip(1).collect();
     let outcome = match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["demo"] => demo(),
+        ["gallery"] => gallery("1920x1080"),
+        ["gallery", size] => gallery(size),
         ["web"] => web::serve("8080"),
         ["web", port] => web::serve(port),
         ["test"] => test_all(),
@@ -70,6 +74,10 @@ fn demo() -> Result {
     run(Command::new(airlight).args(["render", "morning-mist", "--size", "1280x720", "-o"]).arg(&picture))?;
     println!("The picture is at {}", picture.display());
     Ok(())
+}
+
+fn gallery(size: &str) -> Result {
+    gallery::make(&set_up()?, size, &root().join("docs"), &target_dir()?.join("gallery"))
 }
 
 fn test_all() -> Result {

@@ -192,6 +192,9 @@ pub struct BenchArgs {
     /// Time the library for one view, for two eyes, and for two eyes by reprojection
     #[arg(long, conflicts_with_all = ["instances", "blended"])]
     pub stereo: bool,
+    /// Count each pass's samples and bytes, in place of timing it
+    #[arg(long, conflicts_with_all = ["instances", "stereo"])]
+    pub traffic: bool,
     /// Strew this many patches of mist over the ground in view, within 150 m
     #[arg(long, value_name = "N", default_value_t = 0, value_parser = clap::value_parser!(u32).range(0..=Volume::MAX as i64))]
     pub volumes: u32,

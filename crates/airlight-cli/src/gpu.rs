@@ -51,6 +51,8 @@ impl Gpu {
                 error => error.to_string(),
             });
         }));
+        let slot = failure.clone();
+        device.set_device_lost_callback(move |_, why| _ = slot.set(format!("the device was lost. {why}")));
         Ok(Self { device, queue, adapter: adapter.get_info(), failure })
     }
 

@@ -41,7 +41,8 @@ impl Preset {
         "coast",
         "river",
         "underwater",
-        "frozen"
+        "frozen",
+        "everything"
     ];
 
     /// The one of this name.

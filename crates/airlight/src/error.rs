@@ -33,6 +33,10 @@ pub enum Error {
         /// The limit or feature.
         missing: String,
     },
+    /// The device is lost or out of memory. Unlike the others, this may leave a call half done: drop the encoder, and
+    /// make the renderer, its worlds and its views again. wgpu 29 panics before this can be known.
+    #[error("the device is lost or out of memory; start again with a new renderer, worlds and views")]
+    DeviceFailed,
     /// A user's WGSL has a mistake.
     #[error("line {line} of the shader: {message}")]
     #[non_exhaustive]

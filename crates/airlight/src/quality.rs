@@ -27,7 +27,7 @@ settings! {
         clouds: Option<QualityLevel> = None,
         /// For the shadows of cloud layers.
         cloud_shadows: Option<QualityLevel> = None,
-        /// For those shadows in air and fog.
+        /// For those shadows and the host's in air and fog, and for the light in fog volumes and round lamps.
         shafts: Option<QualityLevel> = None,
         /// For water. At `Low`, waves only tilt the light, and surf is painted on the ground.
         water: Option<QualityLevel> = None,
@@ -60,19 +60,21 @@ pub(crate) struct Effort {
     pub shaft_steps: u32,
     /// Of each pixel's march through the waves. With none the surface is flat.
     pub water_steps: u32,
+    /// Times the usual gaps between the rays of the near and local grids.
+    pub ray_gap: f32,
     pub flight: bool,
 }
 
 impl Effort {
     #[rustfmt::skip]
     fn of(level: QualityLevel) -> Self {
-        let (billboards, cloud_pixel, steps, stride, picks, light_steps, shadow_steps, shaft_steps, water_steps) = match level {
-            QualityLevel::Low    => (true,  4,  48, 2.0, 2, 4, 1, 0,  0),
-            QualityLevel::Medium => (false, 3,  64, 1.5, 2, 3, 1, 2,  6),
-            QualityLevel::High   => (false, 2,  88, 1.0, 3, 4, 1, 3,  8),
-            QualityLevel::Ultra  => (false, 1, 256, 0.6, 5, 5, 3, 8, 20),
+        let (billboards, cloud_pixel, steps, stride, picks, light_steps, shadow_steps, shaft_steps, water_steps, ray_gap) = match level {
+            QualityLevel::Low    => (true,  4,  48, 2.0, 2, 4, 1, 0,  0, 2.0),
+            QualityLevel::Medium => (false, 3,  64, 1.5, 2, 3, 1, 2,  6, 1.4),
+            QualityLevel::High   => (false, 2,  88, 1.0, 3, 4, 1, 3,  8, 1.0),
+            QualityLevel::Ultra  => (false, 1, 256, 0.6, 5, 5, 3, 8, 20, 1.0),
         };
-        Self { billboards, cloud_pixel, steps, stride, picks, light_steps, shadow_steps, shaft_steps, water_steps, flight: false }
+        Self { billboards, cloud_pixel, steps, stride, picks, light_steps, shadow_steps, shaft_steps, water_steps, ray_gap, flight: false }
     }
 }
 
@@ -96,6 +98,7 @@ impl Quality {
             shadow_steps: shadows.shadow_steps,
             shaft_steps: shafts.shaft_steps,
             water_steps: water.water_steps,
+            ray_gap: shafts.ray_gap,
             // Without history, each frame's own samples must keep the noise down.
             picks: clouds.picks + 2 * u32::from(self.flight),
             flight: self.flight,

@@ -189,6 +189,11 @@ impl Stage {
         self.temporal.disturb();
     }
 
+    /// The library's renderer, for its own measurements.
+    pub fn renderer(&self) -> &Renderer {
+        &self.renderer
+    }
+
     /// Times every pass until [`finish_timing`](Self::finish_timing). Needs `Features::TIMESTAMP_QUERY`.
     pub fn start_timing(&mut self, queue: &wgpu::Queue) -> Result<(), Error> {
         self.renderer.start_timing(queue)?;

@@ -24,11 +24,14 @@ impl LightShader {
     pub const MAX: usize = 16;
     /// The longest source, in bytes.
     pub const MAX_BYTES: usize = 65_536;
+    const MAX_OPERATORS: usize = 256;
 
     /// Checks `source`. A mistake is an [`Error::Shader`], with its line.
     pub fn new(source: &str) -> Result<Self, Error> {
         super::range::within("light shader length", source.len(), 0..=Self::MAX_BYTES)?;
         let source = source.trim_start_matches('\u{feff}');
+        let source = &source.replace("\r\n", "\n").replace('\r', "\n");
+        check_nesting(source)?;
         let mut module = naga::front::wgsl::parse_str(source)
             .map_err(|error| mistake(error.location(source), error.message().to_owned()))?;
         let info = validated(&module, source)?;
@@ -73,6 +76,21 @@ fn mistake(location: Option<SourceLocation>, message: String) -> Error {
     Error::Shader { line: location.map_or(1, |location| location.line_number), message }
 }
 
+/// naga recurses for each operator of an expression, and would overflow the stack.
+fn check_nesting(source: &str) -> Result<(), Error> {
+    let mut operators = 0;
+    for (line, text) in (1..).zip(source.lines()) {
+        for letter in text.split("//").next().unwrap_or_default().chars() {
+            operators = if ";{}".contains(letter) { 0 } else { operators + usize::from("-+*/%!~&|^<>[".contains(letter)) };
+            if operators > LightShader::MAX_OPERATORS {
+                let message = format!("a statement has more than {} operators; split it", LightShader::MAX_OPERATORS);
+                return Err(Error::Shader { line, message });
+            }
+        }
+    }
+    Ok(())
+}
+
 fn validated(module: &Module, source: &str) -> Result<ModuleInfo, Error> {
     let mut validator = Validator::new(ValidationFlags::all(), Capabilities::SHADER_FLOAT16_IN_FLOAT32);
     validator.validate(module).map_err(|error| {
@@ -90,5 +108,26 @@ fn prefix_names(module: &mut Module) {
         module.types.iter().filter(|(_, ty)| ty.name.is_some()).map(|(handle, ty)| (handle, ty.clone())).collect();
     for (handle, ty) in named {
         module.types.replace(handle, naga::Type { name: prefixed(&ty.name), ..ty });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn line_of_mistake(source: &str) -> Option<u32> {
+        LightShader::new(source).err().map(|error| match error {
+            Error::Shader { line, .. } => line,
+            other => panic!("{other}"),
+        })
+    }
+
+    #[test]
+    fn endless_expressions_are_refused_and_lines_count_however_they_end() {
+        let shader = |value: &str| format!("fn tint(p: vec3f, t: f32) -> vec3f {{\n\nreturn {value};\n}}");
+        assert_eq!(line_of_mistake(&shader(&("p + ".repeat(40) + "p"))), None);
+        assert_eq!(line_of_mistake(&shader(&("- ".repeat(20_000) + "p"))), Some(3));
+        assert_eq!(line_of_mistake(&shader(&("p+".repeat(20_000) + "p"))), Some(3));
+        assert_eq!(line_of_mistake(&shader("q").replace('\n', "\r")), Some(3));
     }
 }

@@ -212,10 +212,10 @@ impl ViewState {
         let (mut effort, eye_m) = (quality.effort(), environment.space.metres_from_origin(camera.position));
         let frost = FrostUniform::new(environment, eye_m, world.time_s);
         let skyward = frost.map(|frost| frame.eye.up + frost.lean);
-        let (near_plan, near_frame) =
-            geometry.plan(&frame, &environment.space, camera.position, quality.screen_shafts, skyward)?;
+        let (near_plan, near_frame) = geometry.plan(&frame, &environment.space, camera.position, quality, skyward)?;
         let media = (environment, &state.detailed.bodies);
-        let (local, lists) = state.things.seen_from(media, &frame, camera.position, geometry.lamp_shadows)?;
+        let (local, lists) =
+            state.things.seen_from(media, &frame, camera.position, geometry.lamp_shadows, effort.ray_gap)?;
         let mapped_m = environment.space.metres_from_origin(lit_from);
         let (waters, water) = state.seas.seen_from(&frame.eye, [eye_m, mapped_m], effort.water_steps);
         let frost = frost.unwrap_or_else(Zeroable::zeroed);
@@ -225,17 +225,18 @@ impl ViewState {
         if changed {
             recording.upload(VIEW_FRAME, &whole);
         }
+        let is_stirred = waters.count > 0 && last.is_none_or(|last| last.frame.waters != waters || last.water != water);
+        if waters.count > 0 {
+            state.seas.disturbances.upload(&mut recording, &state.seas.bodies, eye_m);
+        }
+        if is_stirred {
+            water.upload(&mut recording, last.map(|last| &last.water));
+        }
         seen.upload(&mut recording, last.map(|last| &last.seen));
         if changed || last.is_none_or(|last| last.lists != lists || last.seen != seen) {
             lists.record(&mut recording, last.map(|last| &last.lists));
             if local.lamp_count > 0 {
                 lamps::record_table(&mut recording, local.lamp_count, &seen, lists.is_excluding());
-            }
-        }
-        if waters.count > 0 {
-            state.seas.disturbances.upload(&mut recording, &state.seas.bodies, eye_m);
-            if last.is_none_or(|last| last.frame.waters != waters || last.water != water) {
-                water.record(&mut recording, &whole, last.map(|last| &last.water), first.is_some());
             }
         }
 
@@ -283,6 +284,10 @@ impl ViewState {
         let (near_plan, is_stale) =
             if first.is_some() { (near_plan.without_shelter(), true) } else { (near_plan, relit) };
         self.near.record(&mut recording, near_plan, (&near_frame, world.edition), effort.shaft_steps, is_stale);
+        // Last, since it writes a texture and a buffer that all the others read.
+        if is_stirred {
+            water.record(&mut recording, &whole, first.is_some());
+        }
         let (position, time_s, lux_per_unit) = (camera.position, world.time_s, environment.space.lux_per_unit);
         self.current = Some(Prepared {
             frame: whole,

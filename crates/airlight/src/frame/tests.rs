@@ -1,5 +1,5 @@
 use super::*;
-use crate::gpu::{Command, Encoding, HostImage};
+use crate::gpu::{Command, Encoding, HostImage, Pass};
 use crate::light::diffuse::{Shell, Solver};
 use crate::light::{host_shadows, layer_cache, shadow, shelter};
 use crate::media::detailed;
@@ -125,12 +125,7 @@ fn shaders_for((environment, level): (&Environment, QualityLevel), clip_from_vie
             recordings.extend(view.reproject(&job).into_iter().flatten());
         }
     }
-    let shaders = |command| match command {
-        Command::Dispatch { pass, .. } | Command::DrawQuads { pass, .. } => vec![pass.wgsl()],
-        Command::Draw { draws } => draws.iter().map(|(pass, _)| pass.wgsl()).collect(),
-        _ => Vec::new(),
-    };
-    recordings.into_iter().flat_map(|recording| recording.commands).flat_map(shaders).collect()
+    recordings.iter().flat_map(|recording| &recording.commands).flat_map(Command::passes).map(Pass::wgsl).collect()
 }
 
 #[test]

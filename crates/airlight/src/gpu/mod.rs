@@ -1,7 +1,9 @@
 //! A frame as plain commands. Effects record these and never name wgpu; `mounted` runs them.
 
 mod pending;
+pub mod schedule;
 pub mod shader;
+pub mod traffic;
 pub mod uniform;
 
 pub use pending::{Delivery, Pending};
@@ -53,9 +55,23 @@ impl Texture {
     pub const fn new(name: &'static str, owner: Owner, dimension: Dimension, size: [u32; 3]) -> Self {
         Self { id: name, name, owner, dimension, format: Format::Half, size, levels: 1 }
     }
+
+    pub fn bytes(&self) -> u64 {
+        let finest = self.size.map(u64::from).iter().product::<u64>();
+        (0..self.levels).map(|level| finest >> (2 * level)).sum::<u64>() * self.format.texel_bytes()
+    }
 }
 
 impl Format {
+    pub fn texel_bytes(self) -> u64 {
+        match self {
+            Self::HalfRed => 2,
+            Self::Bytes => 4,
+            Self::Half | Self::Drawn => 8,
+            Self::Full => 16,
+        }
+    }
+
     pub fn wgsl_name(self) -> &'static str {
         match self {
             Self::Bytes => "rgba8unorm",
@@ -143,12 +159,16 @@ pub struct Pass {
     /// Compile-time switches, declared to the shader as `u32` constants.
     pub constants: Vec<(&'static str, u32)>,
     pub bindings: Vec<Binding>,
+    /// What its files name only in functions that it does not call. Binding those would make it wait for other passes.
+    pub unused: Vec<Binding>,
+    /// Whether it counts its samples.
+    pub counts: bool,
 }
 
 impl Pass {
     pub fn new(name: &'static str, source: &'static Source, entry: &'static str, bindings: &[Binding]) -> Self {
-        let (parts, constants) = Default::default();
-        Self { name, source, variant: None, parts, authored: None, entry, constants, bindings: bindings.to_vec() }
+        let (variant, parts, authored, constants, unused, counts) = Default::default();
+        Self { name, source, variant, parts, authored, entry, constants, bindings: bindings.to_vec(), unused, counts }
     }
 
     /// Another pass with this one's parts, constants and bindings, and more of the last.
@@ -222,6 +242,17 @@ pub enum Command {
         count: u32,
         layer: Option<Texture>,
     },
+}
+
+impl Command {
+    pub fn passes(&self) -> impl Iterator<Item = &Pass> {
+        let (only, several) = match self {
+            Self::Dispatch { pass, .. } | Self::DrawQuads { pass, .. } => (Some(pass), &[][..]),
+            Self::Draw { draws } => (None, &draws[..]),
+            _ => (None, &[][..]),
+        };
+        only.into_iter().chain(several.iter().map(|(pass, _)| pass))
+    }
 }
 
 /// What planning needs to know of one of the host's textures.

@@ -1,17 +1,18 @@
 //! The library for wgpu 29. It has the same items as the other versions' modules: start at [`Renderer`].
 
 use ::wgpu29 as wgpu;
-use staging::StagingBelt;
 
 #[path = "mounted/mod.rs"]
 mod mounted;
-#[path = "wgpu29_staging.rs"]
-mod staging;
 
 pub use mounted::*;
 
 fn mapped_range(buffer: &wgpu::Buffer) -> Option<wgpu::BufferView> {
     Some(buffer.get_mapped_range(..))
+}
+
+fn mapped_range_mut(buffer: &wgpu::Buffer, bytes: u64) -> Option<wgpu::BufferViewMut> {
+    Some(buffer.get_mapped_range_mut(..bytes))
 }
 
 /// An empty texture, whose fields differ between versions.

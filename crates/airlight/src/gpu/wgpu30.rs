@@ -23,7 +23,6 @@
 //! ```
 
 use ::wgpu30 as wgpu;
-use wgpu::util::StagingBelt;
 
 #[path = "mounted/mod.rs"]
 mod mounted;
@@ -32,6 +31,10 @@ pub use mounted::*;
 
 fn mapped_range(buffer: &wgpu::Buffer) -> Option<wgpu::BufferView> {
     buffer.get_mapped_range(..).ok()
+}
+
+fn mapped_range_mut(buffer: &wgpu::Buffer, bytes: u64) -> Option<wgpu::BufferViewMut> {
+    buffer.get_mapped_range_mut(..bytes).ok()
 }
 
 /// An empty texture, whose fields differ between versions.

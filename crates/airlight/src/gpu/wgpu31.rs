@@ -1,7 +1,6 @@
 //! The library for wgpu 31. It has the same items as the other versions' modules: start at [`Renderer`].
 
 use ::wgpu31 as wgpu;
-use wgpu::util::StagingBelt;
 
 #[path = "mounted/mod.rs"]
 mod mounted;
@@ -10,6 +9,10 @@ pub use mounted::*;
 
 fn mapped_range(buffer: &wgpu::Buffer) -> Option<wgpu::BufferView> {
     buffer.get_mapped_range(..).ok()
+}
+
+fn mapped_range_mut(buffer: &wgpu::Buffer, bytes: u64) -> Option<wgpu::BufferViewMut> {
+    buffer.get_mapped_range_mut(..bytes).ok()
 }
 
 /// An empty texture, whose fields differ between versions.

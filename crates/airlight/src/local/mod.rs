@@ -103,12 +103,13 @@ impl Things {
         frame: &FrameUniform,
         position: [f64; 3],
         shadows: Option<LampShadows>,
+        ray_gap: f32,
     ) -> Result<(Local, Lists), Error> {
         let (space, eye) = (&environment.space, &frame.eye);
         let eye_m = space.metres_from_origin(position);
         let drawn = || self.volumes.placed.iter().filter(|placed| !placed.has_grid());
         let spheres = drawn().map(|placed| (placed.center_m, placed.radius_m)).chain(self.lamps.spheres());
-        let mut local = Local::spanning(eye, spheres.map(|(center_m, radius_m)| (center_m - eye_m, radius_m)));
+        let mut local = Local::spanning(eye, ray_gap, spheres.map(|(center_m, radius_m)| (center_m - eye_m, radius_m)));
 
         let uniform = |placed: &crate::media::local::volumes::Placed| {
             placed.uniform(space, eye_m, bodies.cluster_of(placed), |distance_m| local.blur_m(distance_m as f32).into())
@@ -148,7 +149,7 @@ impl Things {
 
 impl Local {
     /// A grid that holds these spheres about the camera. It does not depend on where the camera looks.
-    fn spanning(eye: &Eye, spheres: impl Iterator<Item = (DVec3, f64)>) -> Self {
+    fn spanning(eye: &Eye, ray_gap: f32, spheres: impl Iterator<Item = (DVec3, f64)>) -> Self {
         let parallel = eye.projection == ORTHOGRAPHIC;
         let spans = spheres.map(|(offset_m, radius_m)| {
             let middle_m = distance_along_sights(eye, offset_m);
@@ -161,7 +162,7 @@ impl Local {
         let even_m = (start_m + 0.25 * nearest_m).max((length_m / 256.0).min(4.0)).min(10.0 * length_m);
         let even_m = if parallel { 10.0 * length_m } else { even_m };
 
-        let spacing = RAY_SPACING * eye.size.element_product().powf(0.25);
+        let spacing = RAY_SPACING * ray_gap * eye.size.element_product().powf(0.25);
         let rays = (eye.size / spacing).as_uvec2().clamp(UVec2::splat(16), UVec2::new(SIZE[0], SIZE[1]));
         let rays = rays.map(|count| count.next_multiple_of(TILE_RAYS)).as_vec2();
         let widths = match eye.projection {

@@ -151,13 +151,17 @@ impl CompositeJob {
         if frame.near.from_screen != 0 {
             near::record_from_screen(&mut recording, frame, depth, effort.shaft_steps);
         }
+        // First, since they go to a buffer that the others read.
+        if frame.waters.count > 0 {
+            water::view::record_nodes(&mut recording, self, drawing, waters);
+        }
         if let Some(plan) = clouds {
             plan.record(&mut recording, seen, depth, self.depth.samples);
             bindings.extend(plan.result().into_iter().chain([light::shadow::FIELD]).map(Binding::Read));
         }
         drawing.record(&mut recording, depth, self.depth.samples);
         if frame.waters.count > 0 {
-            water::view::record(&mut recording, self, drawing, clouds, waters);
+            water::view::record_pixels(&mut recording, self, drawing, clouds, waters);
         }
         if clouds.is_some() || frame.near.is_used() || !drawing.is_empty() {
             bindings.push(Binding::Read(shade::SHADE));

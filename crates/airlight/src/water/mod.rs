@@ -214,8 +214,8 @@ impl Seen {
         points.map(to_point_m).reduce(f32::min).unwrap_or(own.height_m.abs())
     }
 
-    /// Uploads what differs from `last`, and makes what hosts' shaders read unless that `is_shared`.
-    pub fn record(&self, recording: &mut Recording, frame: &FrameUniform, last: Option<&Self>, is_shared: bool) {
+    /// Uploads what differs from `last`.
+    pub fn upload(&self, recording: &mut Recording, last: Option<&Self>) {
         if self.waters.is_empty() {
             return;
         }
@@ -224,6 +224,10 @@ impl Seen {
         if !self.points.is_empty() && last.is_none_or(|last| last.points != self.points) {
             store::WATER_POINTS.upload(recording, &self.points);
         }
+    }
+
+    /// Makes what hosts' shaders read, unless that `is_shared`.
+    pub fn record(&self, recording: &mut Recording, frame: &FrameUniform, is_shared: bool) {
         below::record(recording, &self.waves, frame.waters.has_caustics != 0, is_shared);
     }
 }

@@ -12,6 +12,7 @@ mod cloud_shadows;
 mod cloud_shapes;
 mod compositing;
 mod depth;
+mod endurance;
 mod exclusions;
 mod exports;
 mod fog_volumes;

@@ -196,6 +196,18 @@ prop_compose! {
     }
 }
 
+prop_compose! {
+    fn anything()(mut environment in any_surroundings(), layer in any_layer(), water in any_water()) -> Environment {
+        (environment.cloud_layers, environment.waters) = (vec![layer], vec![water]);
+        environment
+    }
+}
+
+/// With the least made likely.
+fn side() -> impl Strategy<Value = u32> {
+    prop_oneof![1 => Just(1), 3 => 1u32..40]
+}
+
 /// Degrees, with the awkward ones made likely.
 fn elevation() -> impl Strategy<Value = f32> {
     prop_oneof![4 => -90f32..=90.0, 1 => Just(90.0), 1 => Just(-90.0), 1 => Just(0.0)]
@@ -222,7 +234,7 @@ prop_compose! {
         sun in (0f32..360.0, elevation(), color(decades(-3.0, 9.0)), any::<bool>()),
         (flat, moon, stars, haze) in any::<(bool, bool, bool, bool)>(),
         camera in any_camera(),
-        size in [1u32..40, 1u32..40],
+        size in prop_oneof![1 => Just([1, 1]), 7 => [side(), side()]],
         farthest in decades(1.0, 9.0),
     ) -> Shot {
         (environment.sun.azimuth, environment.sun.elevation, environment.sun.irradiance, environment.sun.disc) = sun;
@@ -267,6 +279,11 @@ proptest! {
 
     #[test]
     fn any_view_of_any_world_is_sane(shot in any_shot(any_media())) {
+        assert_sane(&shot);
+    }
+
+    #[test]
+    fn any_view_of_everything_at_once_is_sane(shot in any_shot(anything())) {
         assert_sane(&shot);
     }
 }

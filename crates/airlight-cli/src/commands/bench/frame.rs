@@ -49,59 +49,69 @@ pub struct Measurement {
     statistics: Statistics,
 }
 
-pub fn time_frame(
+/// Records a frame, which has yet to be submitted.
+pub fn record(
     gpu: &Gpu,
     stage: &mut Stage,
     shot: &Shot,
     target: &wgpu::Texture,
     blended: bool,
-) -> Result<Measurement> {
-    let frame = shot.frame();
-    stage.start_timing(&gpu.queue)?;
-    let start = Instant::now();
+) -> Result<wgpu::CommandBuffer> {
     let mut encoder = gpu.encoder();
-    let radiance = stage.render(&mut encoder, &frame.with_in_place(blended))?;
-    stage
-        .post(&mut encoder, Post::new(&radiance, target).with_settings(shot.scene.post.clone().unwrap_or_default()))?;
-    let commands = encoder.finish();
-    let cpu_ms = start.elapsed().as_secs_f64() * 1e3;
+    let radiance = stage.render(&mut encoder, &shot.frame().with_in_place(blended))?;
+    let settings = shot.scene.post.clone().unwrap_or_default();
+    stage.post(&mut encoder, Post::new(&radiance, target).with_settings(settings))?;
+    Ok(encoder.finish())
+}
 
+/// Runs what `record` gives. The stage has started timing.
+pub fn time(
+    gpu: &Gpu,
+    stage: &mut Stage,
+    record: impl FnOnce(&mut Stage) -> Result<wgpu::CommandBuffer>,
+) -> Result<Measurement> {
+    let start = Instant::now();
+    let commands = record(stage)?;
+    let cpu_ms = start.elapsed().as_secs_f64() * 1e3;
     let mut readback = gpu.encoder();
     let timings = stage.finish_timing(&mut readback);
     gpu.submit_and_wait([commands, readback.finish()])?;
     Ok(Measurement { timings, cpu_ms, statistics: stage.statistics() })
 }
 
-/// The times of each pass, and their totals.
-pub fn tabulate(measured: &[Measurement]) -> Result<(SeriesSet, SeriesSet)> {
-    let (mut passes, mut totals) = (SeriesSet::new(measured.len()), SeriesSet::new(measured.len()));
+/// The totals of frames whose calls were timed. Particles cost what they cover, so they are kept apart.
+pub fn tabulate_calls(measured: &[Measurement]) -> Result<SeriesSet> {
+    let mut totals = SeriesSet::new(measured.len());
+    for (frame, Measurement { timings, .. }) in measured.iter().enumerate() {
+        for call in timings.library().context("the GPU gave no timestamps")? {
+            let names: &[&str] = match call.call {
+                "particles" => &[],
+                "post" => &["library with post"],
+                _ => &["library with post", "library"],
+            };
+            names.iter().chain([&call.call]).for_each(|name| totals.add(name, frame, call.duration_ms));
+        }
+    }
+    Ok(totals)
+}
+
+/// The times of each pass. Their sums go to `totals`.
+pub fn tabulate_passes(measured: &[Measurement], totals: &mut SeriesSet) -> Result<SeriesSet> {
+    let mut passes = SeriesSet::new(measured.len());
     for (frame, Measurement { timings, cpu_ms, .. }) in measured.iter().enumerate() {
         let (library, stage) = timings.library().zip(timings.stage()).context("the GPU gave no timestamps")?;
         for pass in library {
             passes.add(&format!("{}: {}", pass.call, pass.name), frame, pass.duration_ms);
-            totals.add(
-                total_of(pass.name, if pass.call == "post" { "post" } else { "library" }),
-                frame,
-                pass.duration_ms,
-            );
-            if let Some((part, _)) =
-                PARTS.iter().find(|(_, starts)| starts.iter().any(|start| pass.name.starts_with(start)))
-            {
-                totals.add(part, frame, pass.duration_ms);
-            }
+            let parts = PARTS.iter().filter(|(_, starts)| starts.iter().any(|start| pass.name.starts_with(start)));
+            parts.for_each(|(part, _)| totals.add(part, frame, pass.duration_ms));
         }
         for pass in stage {
             passes.add(&format!("stage: {}", pass.name), frame, pass.duration_ms);
-            totals.add(total_of(pass.name, "stage"), frame, pass.duration_ms);
+            totals.add("stage", frame, pass.duration_ms);
         }
         totals.add("cpu", frame, *cpu_ms);
     }
-    Ok((passes, totals))
-}
-
-/// Particles cost what they cover, so they are kept apart from every other total.
-fn total_of(pass: &str, otherwise: &'static str) -> &'static str {
-    if pass.starts_with("particle") { "particles" } else { otherwise }
+    Ok(passes)
 }
 
 pub fn mean_counts(measured: &[Measurement]) -> Vec<(&'static str, u64)> {

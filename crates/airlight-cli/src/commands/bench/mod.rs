@@ -7,6 +7,7 @@ mod library_cpu;
 mod series;
 mod stereo;
 mod street;
+mod traffic;
 
 use crate::{
     args::{BenchArgs, Pass},
@@ -20,10 +21,11 @@ use airlight_io::Scene;
 use airlight_stage::{Scenery, Stage};
 use anyhow::{Context, Result, ensure};
 use ballast::Ballast;
-use frame::{drift_m, in_motion, mean_counts, tabulate, time_frame};
+use frame::{drift_m, in_motion, mean_counts, tabulate_calls, tabulate_passes};
 use library_cpu::LibraryClock;
 use serde_json::{Value, json};
 use series::SeriesSet;
+use std::time::Instant;
 use street::Street;
 
 const WARM_UP_FRAMES: u32 = 60;
@@ -38,11 +40,17 @@ pub fn run(args: &BenchArgs) -> Result<Report> {
     if args.stereo {
         return stereo::run(bench);
     }
+    if args.traffic {
+        return traffic::run(bench);
+    }
+    // First, while no shader has been compiled.
+    let (first_frame_s, cpu) = bench.measure_library_cpu()?;
     let mut run = bench.measure(|_| ())?;
-    bench.measure_library_cpu(&mut run.totals)?;
+    run.totals.all.extend(cpu.all);
     let [library_mib, stage_mib] = [run.library_bytes, run.stage_bytes].map(|bytes| bytes as f64 / MIB);
     let mut text = format!(
-        "{}; the library holds {library_mib:.1} MiB and the stage {stage_mib:.1} MiB\n\n{}\n{}",
+        "{}; the library holds {library_mib:.1} MiB and the stage {stage_mib:.1} MiB\n\
+         Its first frame took {first_frame_s:.2} s\n\n{}\n{}",
         bench.heading(),
         run.passes.to_table("pass"),
         run.totals.to_table("total")
@@ -51,7 +59,9 @@ pub fn run(args: &BenchArgs) -> Result<Report> {
         text += &format!("\n{:<36} {:>10}\n", "count", "mean");
         text.extend(run.counts.iter().map(|(name, count)| format!("{name:<36} {count:>10}\n")));
     }
-    Ok(bench.report(text, run.to_json()))
+    let mut found = run.to_json();
+    found["first_frame_s"] = json!(first_frame_s);
+    Ok(bench.report(text, found))
 }
 
 struct Bench<'a> {
@@ -70,7 +80,9 @@ struct Bench<'a> {
     progress: Progress,
 }
 
-/// What one pass over the frames found.
+type Record<'a> = &'a dyn Fn(&mut Stage) -> Result<wgpu::CommandBuffer>;
+
+/// What one measurement found.
 struct Run {
     passes: SeriesSet,
     totals: SeriesSet,
@@ -102,7 +114,8 @@ impl<'a> Bench<'a> {
         let gpu = Gpu::open(wgpu::Features::TIMESTAMP_QUERY)?;
         let ballast = (!gpu.is_software()).then(|| Ballast::new(&gpu)).transpose()?;
         let warm_up = if gpu.is_software() { 2 } else { WARM_UP_FRAMES };
-        let runs = (instances::RUNS_PER_COUNT * args.instances.len()).max(1);
+        let runs =
+            if args.stereo || args.traffic { 1 } else { 2 * (instances::RUNS_PER_COUNT * args.instances.len()).max(1) };
         let mut progress = Progress::new("timing", runs * (warm_up + args.frames) as usize);
         progress.warn(gpu.is_software().then_some("this adapter is software, so its times say nothing about a GPU"));
         let (stage, quality) = (Stage::new(&gpu.device)?, scene.quality);
@@ -130,9 +143,14 @@ impl<'a> Bench<'a> {
         Ok(Shot::new(scene, self.args.size, self.args.size.aspect(), time_s, Pass::Color))
     }
 
-    /// Times the scene as `change` leaves it.
-    fn measure(&mut self, change: impl Fn(&mut Scene)) -> Result<Run> {
-        let (target, mut measured) = (self.gpu.texture(self.args.size, wgpu::TextureFormat::Rgba8Unorm)?, Vec::new());
+    /// Plays the scene as `change` leaves it, from a cold start. `each` runs a frame, given whether it is past the warm-up
+    /// and the means to record it.
+    fn play<T>(
+        &mut self,
+        change: &impl Fn(&mut Scene),
+        each: impl Fn(&Gpu, &mut Stage, bool, Record) -> Result<T>,
+    ) -> Result<Vec<T>> {
+        let (target, mut found) = (self.gpu.texture(self.args.size, wgpu::TextureFormat::Rgba8Unorm)?, Vec::new());
         self.stage.reset();
         for index in 0..self.warm_up + self.args.frames {
             let mut shot = self.shot(index)?;
@@ -142,26 +160,46 @@ impl<'a> Bench<'a> {
             stage.set_scenery(&gpu.queue, &self.scenery)?;
             // The ballast runs while this frame is recorded.
             gpu.queue.submit(self.ballast.iter().map(|ballast| ballast.record(gpu).finish()));
-            measured.push(time_frame(gpu, stage, &shot, &target, args.blended)?);
+            let record = |stage: &mut Stage| frame::record(gpu, stage, &shot, &target, args.blended);
+            found.push(each(gpu, stage, index >= self.warm_up, &record)?);
             self.progress.finish_step();
         }
-        let measured = &measured[self.warm_up as usize..];
-        let ((passes, totals), counts) = (tabulate(measured)?, mean_counts(measured));
+        Ok(found.split_off(self.warm_up as usize))
+    }
+
+    /// Times the same frames twice: call by call, and then pass by pass.
+    fn measure(&mut self, change: impl Fn(&mut Scene)) -> Result<Run> {
+        let calls = self.play(&change, |gpu, stage, _, record| {
+            stage.renderer().start_timing_calls(&gpu.queue)?;
+            frame::time(gpu, stage, record)
+        })?;
+        let measured = self.play(&change, |gpu, stage, _, record| {
+            stage.start_timing(&gpu.queue)?;
+            frame::time(gpu, stage, record)
+        })?;
+        let mut totals = tabulate_calls(&calls)?;
+        let (passes, counts) = (tabulate_passes(&measured, &mut totals)?, mean_counts(&measured));
         let (library_bytes, stage_bytes) = (self.stage.library_gpu_bytes(), self.stage.gpu_bytes());
         Ok(Run { passes, totals, counts, library_bytes, stage_bytes, scenery_bytes: self.scenery.instance_bytes() })
     }
 
-    fn measure_library_cpu(&self, totals: &mut SeriesSet) -> Result<()> {
-        let mut clock = LibraryClock::new(&self.gpu, self.args.size)?;
+    /// Also gives the seconds that the first frame took, until it had run.
+    fn measure_library_cpu(&mut self) -> Result<(f64, SeriesSet)> {
+        self.scenery = self.source.scenery(&self.scenery, &self.shot(0)?.scene)?;
+        let (mut clock, mut first_s) = (LibraryClock::new(&self.gpu, self.args.size)?, None);
+        let mut totals = SeriesSet::new(self.args.frames as usize);
         for index in 0..self.warm_up + self.args.frames {
             let mut shot = self.shot(index)?;
             shot.scene.environment = self.scenery.with_bed(&shot.scene.environment).into_owned();
-            let elapsed_ms = clock.time_ms(&self.gpu, &shot)?;
+            let start = Instant::now();
+            let [calls_ms, encoded_ms] = clock.time_ms(&self.gpu, &shot)?;
+            first_s.get_or_insert(start.elapsed().as_secs_f64());
             if let Some(frame) = index.checked_sub(self.warm_up) {
-                totals.add("library cpu", frame as usize, elapsed_ms);
+                totals.add("library cpu", frame as usize, calls_ms);
+                totals.add("library cpu with wgpu", frame as usize, encoded_ms);
             }
         }
-        Ok(())
+        Ok((first_s.unwrap_or_default(), totals))
     }
 
     fn driver(&self) -> String {

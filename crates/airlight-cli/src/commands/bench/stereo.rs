@@ -69,7 +69,7 @@ impl Rig {
         let encoder = &mut commands;
         let baseline = if self.way == Way::One { 0.0 } else { BASELINE_M / environment.space.metres_per_unit };
         let cameras = Stereo::new(baseline as f32, f32::INFINITY).cameras(&shot.camera)?;
-        renderer.start_timing(&gpu.queue)?;
+        renderer.start_timing_calls(&gpu.queue)?;
         renderer.update(encoder, &mut self.world, environment, shot.time_s)?;
         for (view, camera) in self.views.iter_mut().zip(&cameras) {
             let prepare = Prepare::new(camera, shot.size.0).with_probe(false).with_quality(shot.scene.quality.clone());

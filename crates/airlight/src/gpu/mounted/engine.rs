@@ -2,12 +2,14 @@
 
 use super::pipelines::{Attachment, Pipelines};
 use super::resources::Resources;
+use super::staging::{self, Staging};
 use super::timing::Timer;
-use super::{Image, StagingBelt, transfer, wgpu};
-use crate::gpu::{Binding, Blend, Command, Owner, Pass, Recording, Role, Texture};
-use std::collections::HashMap;
+use super::{Image, transfer, wgpu};
+use crate::Error;
+use crate::gpu::traffic::{Footprint, Traffic};
+use crate::gpu::{Binding, Blend, Command, Owner, Pass, Recording, Role, Texture, schedule};
+use rustc_hash::FxHashMap;
 
-const STAGING_CHUNK_BYTES: u64 = 16 << 10;
 /// A cached bind group keeps the host's textures alive, so it is dropped after this many calls without use.
 const BIND_GROUP_CALLS: u64 = 24;
 
@@ -19,21 +21,22 @@ pub struct Engine {
     tiling_sampler: wgpu::Sampler,
     slanting_sampler: wgpu::Sampler,
     pipelines: Pipelines,
-    staging: StagingBelt,
+    staging: Staging,
     pub timer: Option<Timer>,
+    pub traffic: Option<Traffic>,
 }
 
 /// The GPU side of a world or a view.
 #[derive(Debug)]
 pub struct Store {
     pub resources: Resources,
-    bind_groups: HashMap<(wgpu::BindGroupLayout, Vec<Bound>), (wgpu::BindGroup, u64)>,
+    bind_groups: FxHashMap<(wgpu::BindGroupLayout, Vec<Bound>), (wgpu::BindGroup, u64)>,
     calls: u64,
 }
 
 impl Store {
     pub fn new(owner: Owner) -> Self {
-        Self { resources: Resources::new(owner), bind_groups: HashMap::new(), calls: 0 }
+        Self { resources: Resources::new(owner), bind_groups: FxHashMap::default(), calls: 0 }
     }
 }
 
@@ -66,6 +69,14 @@ impl Call<'_> {
         self.images.iter().find(|(given, _)| *given == role).expect("passes use only the images of their call").1
     }
 
+    fn footprint(&self, role: Role) -> Footprint {
+        let Image { texture, size: [width, height], .. } = self.image(role);
+        // Some depth formats cannot be copied, and so have no stated size.
+        let texel = u64::from(texture.format().block_copy_size(None).unwrap_or(4));
+        let layers = if matches!(role, Role::KeyMaps | Role::LampMaps) { texture.depth_or_array_layers() } else { 1 };
+        [texel, texel * u64::from(width * height) * u64::from(layers * texture.sample_count())]
+    }
+
     fn bound(&self, binding: &Binding) -> Bound {
         let host = |image: &Image| Bound::Host { texture: image.texture.clone(), layer: image.layer };
         match binding {
@@ -96,26 +107,46 @@ impl Engine {
             tiling_sampler: linear_sampler(device, wgpu::AddressMode::Repeat, 1),
             slanting_sampler: linear_sampler(device, wgpu::AddressMode::Repeat, 8),
             pipelines: Pipelines::default(),
-            staging: StagingBelt::new(device.clone(), STAGING_CHUNK_BYTES),
+            staging: Staging::new(),
             timer: None,
+            traffic: None,
         }
     }
 
-    pub fn run(&mut self, encoder: &mut wgpu::CommandEncoder, recording: &Recording, mut call: Call) {
-        // Timestamps need a compute pass for each dispatch; otherwise neighbours share one.
-        let share = self.timer.is_none();
-        let is_dispatch = |command: &Command| matches!(command, Command::Dispatch { .. });
-        for commands in recording.commands.chunk_by(|a, b| share && is_dispatch(a) && is_dispatch(b)) {
-            match &commands[0] {
+    pub fn run(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        recording: &Recording,
+        mut call: Call,
+    ) -> Result<(), Error> {
+        let owner = call.store.resources.owner;
+        let counting = self.traffic.as_ref();
+        let counting = counting.map(|sum| sum.counting(recording, (call.name, owner), |role| call.footprint(role)));
+        let placed = schedule::batched(&counting.as_ref().unwrap_or(recording).commands);
+        let uploads = placed.iter().map(|(_, command)| match command {
+            Command::Upload { bytes, .. } => bytes.as_slice(),
+            _ => &[],
+        });
+        let uploads = uploads.collect::<Vec<_>>().concat();
+        let staged = (!uploads.is_empty()).then(|| self.staging.hold(&self.device, encoder, &uploads)).transpose()?;
+        let mut uploaded = 0;
+        let span =
+            self.timer.as_mut().filter(|_| !placed.is_empty()).and_then(|timer| timer.begin_call(encoder, call.name));
+        // A pass's own timestamps need a compute pass to itself.
+        let overlap = self.timer.as_ref().is_none_or(|timer| timer.times_calls);
+        for commands in placed.chunk_by(|(a, _), (b, _)| overlap && a == b && a % 2 == 1) {
+            match commands[0].1 {
                 Command::Upload { buffer, offset, bytes } => {
                     call.store.resources.provide(&self.device, &Binding::Uniform(*buffer));
-                    let Some(size) = wgpu::BufferSize::new(bytes.len() as u64) else { continue };
-                    let target = call.store.resources.buffer(buffer);
-                    self.staging.write_buffer(encoder, target, *offset, size).copy_from_slice(bytes);
+                    let Some(staged) = staged.as_ref().filter(|_| !bytes.is_empty()) else { continue };
+                    let (target, size) = (call.store.resources.buffer(buffer), bytes.len() as u64);
+                    encoder.copy_buffer_to_buffer(staged, uploaded, target, *offset, size);
+                    uploaded += size;
                 }
                 Command::UploadPart { buffer, offset, bytes } => {
                     call.store.resources.provide(&self.device, &Binding::Uniform(*buffer));
-                    transfer::upload_part(&self.device, encoder, call.store.resources.buffer(buffer), *offset, bytes);
+                    let (staged, target) = (staging::once(&self.device, bytes)?, call.store.resources.buffer(buffer));
+                    encoder.copy_buffer_to_buffer(&staged, 0, target, *offset, staged.size());
                 }
                 Command::Clear { buffer, bytes } => {
                     call.store.resources.provide(&self.device, &Binding::Uniform(*buffer));
@@ -124,7 +155,7 @@ impl Engine {
                 Command::Create(texture) => call.store.resources.provide(&self.device, &Binding::Read(*texture)),
                 Command::UploadGrid { texture, slice, grid } => {
                     let (target, [width, height, _]) = (call.store.resources.texture(texture).texture(), grid.size());
-                    transfer::upload_slices(&self.device, encoder, target, *slice, [width, height], grid.bytes());
+                    transfer::upload_slices(&self.device, encoder, target, *slice, [width, height], grid.bytes())?;
                 }
                 Command::UploadTexels { texture, texels } => {
                     call.store.resources.provide(&self.device, &Binding::Read(*texture));
@@ -132,7 +163,7 @@ impl Engine {
                         call.store.resources.texture(texture).texture(),
                         [0, 1].map(|axis| texture.size[axis] as usize),
                     );
-                    transfer::upload_slices(&self.device, encoder, target, 0, size, bytemuck::cast_slice(texels));
+                    transfer::upload_slices(&self.device, encoder, target, 0, size, bytemuck::cast_slice(texels))?;
                 }
                 Command::ReadBack { buffer, delivery } => {
                     transfer::read_back(&self.device, encoder, call.store.resources.buffer(buffer), delivery.clone());
@@ -144,20 +175,23 @@ impl Engine {
                 }
             }
         }
-        self.staging.finish_and_recall_on_submit(encoder);
+        if let Some((timer, first)) = self.timer.as_ref().zip(span) {
+            timer.stamp(encoder, first + 1);
+        }
         call.store.calls += 1;
         let now = call.store.calls;
         call.store.bind_groups.retain(|_, (_, used)| now - *used <= BIND_GROUP_CALLS);
+        Ok(())
     }
 
     fn dispatch(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
         name: &'static str,
-        commands: &[Command],
+        commands: &[(u32, &Command)],
         call: &mut Call,
     ) {
-        let queries = self.timer.as_mut().and_then(|timer| timer.reserve(call.name, name));
+        let queries = self.timer.as_mut().and_then(|timer| timer.begin_pass(call.name, name));
         let timestamp_writes = queries.as_ref().map(|(query_set, first)| wgpu::ComputePassTimestampWrites {
             query_set,
             beginning_of_pass_write_index: Some(*first),
@@ -165,7 +199,7 @@ impl Engine {
         });
         let mut compute =
             encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some(name), timestamp_writes });
-        for command in commands {
+        for (_, command) in commands {
             let Command::Dispatch { pass, groups: [x, y, z] } = command else { continue };
             let (pipeline, layout) = self.pipelines.compute(&self.device, pass).clone();
             compute.set_pipeline(&pipeline);
@@ -183,7 +217,7 @@ impl Engine {
         call: &mut Call,
     ) {
         let name = draws[0].0.name;
-        let queries = self.timer.as_mut().and_then(|timer| timer.reserve(call.name, name));
+        let queries = self.timer.as_mut().and_then(|timer| timer.begin_pass(call.name, name));
         let layer = layer.map(|layer| {
             call.store.resources.provide(&self.device, &Binding::Read(layer));
             call.store.resources.texture(&layer).texture().clone()

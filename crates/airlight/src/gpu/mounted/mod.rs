@@ -1,7 +1,7 @@
 //! The only code that names wgpu. It is mounted once for each version, by a module that binds `wgpu` and what
 //! differs between versions.
 
-use super::{StagingBelt, TEXTURE, mapped_range, wgpu};
+use super::{TEXTURE, mapped_range, mapped_range_mut, wgpu};
 
 mod engine;
 mod image;
@@ -13,11 +13,13 @@ mod renderer;
 mod reproject;
 mod resources;
 mod shadow_maps;
+mod staging;
 mod state;
 mod timing;
 mod transfer;
 
 pub use crate::gpu::Pending;
+pub use crate::gpu::traffic::{PassTraffic, Traffic};
 pub use image::Image;
 pub use inputs::{Composite, Frame, Prepare};
 pub use particles::Particles;

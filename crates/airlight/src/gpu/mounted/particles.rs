@@ -79,7 +79,7 @@ impl Renderer {
         let recording = view.state.particles(&world.state, &particles.job(self.device.features())?)?;
         if !recording.commands.is_empty() {
             let images = [(Role::Color, color), (Role::Depth, depth), (Role::Target, color)];
-            self.run("particles", encoder, &recording, Some(world), view, &images);
+            self.run("particles", encoder, &recording, Some(world), view, &images)?;
         }
         Ok(())
     }

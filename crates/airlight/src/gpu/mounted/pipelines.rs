@@ -3,7 +3,7 @@
 use super::resources::texture_format;
 use super::wgpu;
 use crate::gpu::{Binding, Blend, Dimension, Format, Pass, Source};
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Attachment {
@@ -40,8 +40,8 @@ impl Key {
 
 #[derive(Debug, Default)]
 pub struct Pipelines {
-    compute: HashMap<Key, (wgpu::ComputePipeline, wgpu::BindGroupLayout)>,
-    render: HashMap<Key, (wgpu::RenderPipeline, wgpu::BindGroupLayout)>,
+    compute: FxHashMap<Key, (wgpu::ComputePipeline, wgpu::BindGroupLayout)>,
+    render: FxHashMap<Key, (wgpu::RenderPipeline, wgpu::BindGroupLayout)>,
 }
 
 impl Pipelines {

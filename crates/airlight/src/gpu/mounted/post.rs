@@ -110,7 +110,6 @@ impl Renderer {
     pub fn post(&self, encoder: &mut wgpu::CommandEncoder, view: &mut View, post: &Post) -> Result<(), Error> {
         let (job, images) = post.job()?;
         let recording = view.state.post(&job, post.previous.as_ref())?;
-        self.run("post", encoder, &recording, None, view, &images);
-        Ok(())
+        self.run("post", encoder, &recording, None, view, &images)
     }
 }

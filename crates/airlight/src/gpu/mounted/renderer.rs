@@ -4,6 +4,7 @@ use super::engine::{Call, Engine, linear_sampler};
 use super::pipelines::layout_entry;
 use super::timing::Timer;
 use super::{Composite, Frame, Image, LightShadows, Particles, Post, Prepare, ShadowMaps, Timings, View, World, wgpu};
+use crate::gpu::traffic::Traffic;
 use crate::gpu::{Pending, Recording, Role};
 use crate::media::detailed::noise;
 use crate::transport::near::Geometry;
@@ -54,8 +55,7 @@ impl Renderer {
     ) -> Result<(), Error> {
         let recording = world.state.update(environment, time)?;
         let call = Call { name: "update", store: &mut world.store, world: None, images: &[] };
-        self.engine().run(encoder, &recording, call);
-        Ok(())
+        self.engine().run(encoder, &recording, call)
     }
 
     /// Readies `view` for this frame's camera. It needs no depth, and afterwards the host's shaders can use the
@@ -78,7 +78,7 @@ impl Renderer {
         let key_maps = shadow_maps.as_ref().map(|maps| (Role::KeyMaps, maps.texture.clone()));
         let lamp_maps = light_shadows.as_ref().map(|maps| (Role::LampMaps, maps.texture.clone()));
         view.maps = key_maps.into_iter().chain(lamp_maps).collect();
-        self.run("prepare", encoder, &recording, Some(world), view, &[]);
+        self.run("prepare", encoder, &recording, Some(world), view, &[])?;
         view.lend_light();
         Ok(())
     }
@@ -106,7 +106,7 @@ impl Renderer {
         let (color, depth) = (&composite.color, &composite.depth);
         let resolved = composite.resolved.as_ref().unwrap_or(color);
         let images = [(Role::Color, color), (Role::Resolved, resolved), (Role::Depth, depth), (Role::Target, target)];
-        self.run("composite", encoder, &recording, Some(world), view, &images);
+        self.run("composite", encoder, &recording, Some(world), view, &images)?;
         for (guide, image, described) in guides {
             let recording = view.state.guide(&job, guide, &described)?;
             self.run(
@@ -116,7 +116,7 @@ impl Renderer {
                 Some(world),
                 view,
                 &[(Role::Depth, &composite.depth), (Role::Target, image)],
-            );
+            )?;
         }
         Ok(())
     }
@@ -131,7 +131,7 @@ impl Renderer {
         queries: &[Query],
     ) -> Result<Pending<Vec<f32>>, Error> {
         let (recording, answers) = view.state.query(&world.state, queries)?;
-        self.run("query", encoder, &recording, Some(world), view, &[]);
+        self.run("query", encoder, &recording, Some(world), view, &[])?;
         Ok(answers)
     }
 
@@ -139,7 +139,8 @@ impl Renderer {
     pub fn bake_noise(&self, encoder: &mut wgpu::CommandEncoder, world: &mut World) -> Pending<Noise> {
         let mut recording = Recording::default();
         let noise = noise::bake(&mut recording);
-        self.engine().run(
+        // On a failed device the noise never arrives.
+        let _ = self.engine().run(
             encoder,
             &recording,
             Call { name: "bake", store: &mut world.store, world: None, images: &[] },
@@ -185,17 +186,40 @@ impl Renderer {
     }
 
     /// Times every pass from now until [`finish_timing`](Self::finish_timing). Needs `Features::TIMESTAMP_QUERY`.
+    ///
+    /// Passes that would overlap then run one after another, so their sum is not the cost of a frame.
     pub fn start_timing(&self, queue: &wgpu::Queue) -> Result<(), Error> {
+        self.start_timer(queue, false)
+    }
+
+    /// As [`start_timing`](Self::start_timing), but times each call as a whole, with its uploads and barriers, and with
+    /// its passes overlapping as they usually do.
+    pub fn start_timing_calls(&self, queue: &wgpu::Queue) -> Result<(), Error> {
+        self.start_timer(queue, true)
+    }
+
+    fn start_timer(&self, queue: &wgpu::Queue, times_calls: bool) -> Result<(), Error> {
         if !self.device.features().contains(wgpu::Features::TIMESTAMP_QUERY) {
             return Err(Error::Unsupported { missing: "`Features::TIMESTAMP_QUERY`".to_owned() });
         }
-        self.engine().timer = Some(Timer::new(&self.device, queue));
+        self.engine().timer = Some(Timer::new(&self.device, queue, times_calls));
         Ok(())
     }
 
     /// Ends a measurement. Its times arrive after `encoder` has run.
     pub fn finish_timing(&self, encoder: &mut wgpu::CommandEncoder) -> Timings {
         Timer::finish(self.engine().timer.take(), &self.device, encoder)
+    }
+
+    /// Counts the samples and bytes of every pass from now until [`stop_counting`](Self::stop_counting). That compiles
+    /// each shader again, and makes it far slower.
+    pub fn start_counting(&self) -> Traffic {
+        self.engine().traffic.insert(Traffic::default()).clone()
+    }
+
+    /// Goes back to the usual shaders.
+    pub fn stop_counting(&self) {
+        self.engine().traffic = None;
     }
 
     fn composite_job(&self, composite: &Composite) -> Result<CompositeJob, Error> {
@@ -225,11 +249,11 @@ impl Renderer {
         world: Option<&World>,
         view: &mut View,
         images: &[(Role, &Image)],
-    ) {
+    ) -> Result<(), Error> {
         let world = world.map(|world| &world.store.resources);
         let maps: Vec<_> = view.maps.iter().map(|(role, texture)| (*role, Image::new(texture))).collect();
         let images: Vec<_> = images.iter().copied().chain(maps.iter().map(|(role, image)| (*role, image))).collect();
-        self.engine().run(encoder, recording, Call { name, store: &mut view.store, world, images: &images });
+        self.engine().run(encoder, recording, Call { name, store: &mut view.store, world, images: &images })
     }
 
     fn engine(&self) -> MutexGuard<'_, Engine> {

@@ -56,7 +56,7 @@ impl Renderer {
         })?;
         for (recording, target) in recordings.iter().zip([color_target, depth_target]) {
             let images = [(Role::Color, color), (Role::Depth, depth), (Role::Target, target)];
-            self.run("reproject", encoder, recording, None, view, &images);
+            self.run("reproject", encoder, recording, None, view, &images)?;
         }
         Ok(())
     }

@@ -2,19 +2,19 @@
 
 use super::{TEXTURE, wgpu};
 use crate::gpu::{Binding, Buffer, Dimension, Format, Owner, Texture};
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 #[derive(Debug)]
 pub struct Resources {
-    owner: Owner,
+    pub owner: Owner,
     /// Each with a view of the whole, and then one of each mip level if it has several.
-    textures: HashMap<&'static str, (Texture, Vec<wgpu::TextureView>)>,
-    buffers: HashMap<&'static str, wgpu::Buffer>,
+    textures: FxHashMap<&'static str, (Texture, Vec<wgpu::TextureView>)>,
+    buffers: FxHashMap<&'static str, wgpu::Buffer>,
 }
 
 impl Resources {
     pub fn new(owner: Owner) -> Self {
-        Self { owner, textures: HashMap::new(), buffers: HashMap::new() }
+        Self { owner, textures: FxHashMap::default(), buffers: FxHashMap::default() }
     }
 
     /// Makes what `binding` names, if it belongs here and is missing or of another size.
@@ -42,7 +42,11 @@ impl Resources {
     /// New handles to those of the textures that exist, and to one buffer.
     pub fn part(&self, texture_ids: &[&'static str], buffer_name: &'static str) -> Self {
         let textures = texture_ids.iter().filter_map(|id| Some((*id, self.textures.get(id)?.clone()))).collect();
-        Self { owner: self.owner, textures, buffers: [(buffer_name, self.buffers[buffer_name].clone())].into() }
+        Self {
+            owner: self.owner,
+            textures,
+            buffers: FxHashMap::from_iter([(buffer_name, self.buffers[buffer_name].clone())]),
+        }
     }
 
     /// Takes all that `other` has in place of its own.
@@ -64,11 +68,7 @@ impl Resources {
     }
 
     pub fn bytes(&self) -> u64 {
-        let texels = |texture: &Texture| {
-            let finest = texture.size.map(u64::from).iter().product::<u64>();
-            (0..texture.levels).map(|level| finest >> (2 * level)).sum::<u64>()
-        };
-        let textures = self.textures.values().map(|(texture, _)| texels(texture) * texel_bytes(texture.format));
+        let textures = self.textures.values().map(|(texture, _)| texture.bytes());
         textures.chain(self.buffers.values().map(wgpu::Buffer::size)).sum()
     }
 }
@@ -80,10 +80,6 @@ pub fn texture_format(format: Format) -> wgpu::TextureFormat {
         Format::HalfRed => wgpu::TextureFormat::R16Float,
         Format::Full => wgpu::TextureFormat::Rgba32Float,
     }
-}
-
-fn texel_bytes(format: Format) -> u64 {
-    texture_format(format).block_copy_size(None).map_or(0, u64::from)
 }
 
 fn create_buffer(device: &wgpu::Device, buffer: &Buffer) -> wgpu::Buffer {

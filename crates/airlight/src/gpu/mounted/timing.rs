@@ -1,4 +1,4 @@
-//! GPU time of each pass, read back without waiting.
+//! GPU time of each pass or call, read back without waiting.
 
 use super::{mapped_range, wgpu};
 use std::sync::{Arc, OnceLock};
@@ -12,7 +12,7 @@ const MAX_PASSES: u32 = 256;
 pub struct PassTime {
     /// The call that recorded it: `update`, `prepare`, `composite` or `post`.
     pub call: &'static str,
-    /// What it does. Names may change between releases, and one name may come up several times.
+    /// What it does, or for a whole call that call. Names may change between releases, and one name may come up several times.
     pub name: &'static str,
     /// Milliseconds after the first pass began.
     pub start_ms: f64,
@@ -36,23 +36,48 @@ pub struct Timer {
     queries: wgpu::QuerySet,
     ms_per_tick: f64,
     passes: Vec<(&'static str, &'static str)>,
+    /// In place of passes.
+    pub times_calls: bool,
 }
 
 impl Timer {
-    pub fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
+    pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, times_calls: bool) -> Self {
         let descriptor =
             wgpu::QuerySetDescriptor { label: Some("airlight"), ty: wgpu::QueryType::Timestamp, count: 2 * MAX_PASSES };
         let ms_per_tick = f64::from(queue.get_timestamp_period()) * 1e-6;
-        Self { queries: device.create_query_set(&descriptor), ms_per_tick, passes: Vec::new() }
+        Self { queries: device.create_query_set(&descriptor), ms_per_tick, passes: Vec::new(), times_calls }
     }
 
-    /// The query set and the first of two queries for a pass.
-    pub fn reserve(&mut self, call: &'static str, name: &'static str) -> Option<(wgpu::QuerySet, u32)> {
+    /// The first of two queries.
+    fn reserve(&mut self, call: &'static str, name: &'static str) -> Option<u32> {
         let index = self.passes.len() as u32;
         (index < MAX_PASSES).then(|| {
             self.passes.push((call, name));
-            (self.queries.clone(), 2 * index)
+            2 * index
         })
+    }
+
+    /// The query set and the first of two queries for a pass.
+    pub fn begin_pass(&mut self, call: &'static str, name: &'static str) -> Option<(wgpu::QuerySet, u32)> {
+        let first = if self.times_calls { None } else { self.reserve(call, name) }?;
+        Some((self.queries.clone(), first))
+    }
+
+    /// Gives the query that it has stamped. The next is for the call's end.
+    pub fn begin_call(&mut self, encoder: &mut wgpu::CommandEncoder, call: &'static str) -> Option<u32> {
+        let first = if self.times_calls { self.reserve(call, call) } else { None }?;
+        self.stamp(encoder, first);
+        Some(first)
+    }
+
+    /// By an empty pass, since a timestamp outside one needs another feature.
+    pub fn stamp(&self, encoder: &mut wgpu::CommandEncoder, query: u32) {
+        let timestamp_writes = Some(wgpu::ComputePassTimestampWrites {
+            query_set: &self.queries,
+            beginning_of_pass_write_index: None,
+            end_of_pass_write_index: Some(query),
+        });
+        encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: None, timestamp_writes });
     }
 
     pub fn finish(timer: Option<Self>, device: &wgpu::Device, encoder: &mut wgpu::CommandEncoder) -> Timings {

@@ -1,6 +1,7 @@
 //! Moves large data to and from the GPU through the host's encoder.
 
-use super::{mapped_range, wgpu};
+use super::{mapped_range, staging, wgpu};
+use crate::Error;
 use crate::gpu::Delivery;
 
 /// Each staging buffer stays well below the default limit on a buffer's size.
@@ -13,7 +14,7 @@ pub fn upload_slices(
     first_slice: u32,
     [width, height]: [usize; 2],
     texels: &[u8],
-) {
+) -> Result<(), Error> {
     let row_bytes = texture.format().block_copy_size(None).unwrap_or(1) as usize * width;
     let pitch = row_bytes.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT as usize);
     let slices = (STAGING_BYTES / (pitch * height)).max(1);
@@ -23,12 +24,7 @@ pub fn upload_slices(
             .chunks_mut(pitch)
             .zip(bytes.chunks(row_bytes))
             .for_each(|(to, row)| to[..row_bytes].copy_from_slice(row));
-        let descriptor = wgpu::util::BufferInitDescriptor {
-            label: Some("texels"),
-            contents: &padded,
-            usage: wgpu::BufferUsages::COPY_SRC,
-        };
-        let buffer = wgpu::util::DeviceExt::create_buffer_init(device, &descriptor);
+        let buffer = staging::once(device, &padded)?;
         let layout = wgpu::TexelCopyBufferLayout {
             offset: 0,
             bytes_per_row: Some(pitch as u32),
@@ -42,18 +38,7 @@ pub fn upload_slices(
             wgpu::Extent3d { width: width as u32, height: height as u32, depth_or_array_layers },
         );
     }
-}
-
-pub fn upload_part(
-    device: &wgpu::Device,
-    encoder: &mut wgpu::CommandEncoder,
-    buffer: &wgpu::Buffer,
-    offset: u64,
-    contents: &[u8],
-) {
-    let descriptor = wgpu::util::BufferInitDescriptor { label: None, contents, usage: wgpu::BufferUsages::COPY_SRC };
-    let staging = wgpu::util::DeviceExt::create_buffer_init(device, &descriptor);
-    encoder.copy_buffer_to_buffer(&staging, 0, buffer, offset, staging.size());
+    Ok(())
 }
 
 pub fn read_back(device: &wgpu::Device, encoder: &mut wgpu::CommandEncoder, buffer: &wgpu::Buffer, delivery: Delivery) {

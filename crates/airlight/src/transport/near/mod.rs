@@ -12,7 +12,7 @@ use crate::light::host_shadows::{self, HostShadows, MapsUniform};
 use crate::light::lamps::shadows::LampShadows;
 use crate::light::shelter::{self, Occluders, Volumes, lattice::Shelter};
 use crate::light::{self, shadow};
-use crate::{Error, Space};
+use crate::{Error, Quality, Space};
 use bytemuck::Zeroable;
 use glam::{UVec2, Vec2, Vec3};
 
@@ -86,7 +86,7 @@ impl Geometry<'_> {
         frame: &FrameUniform,
         space: &Space,
         position: [f64; 3],
-        screen_m: Option<f32>,
+        quality: &Quality,
         skyward: Option<Vec3>,
     ) -> Result<(Plan, FrameUniform), Error> {
         let mut frame = *frame;
@@ -97,10 +97,11 @@ impl Geometry<'_> {
         let shelter = self.occluders.map(plan).transpose()?.filter(|plan| !plan.is_empty());
         frame.shelter = shelter.as_ref().map_or_else(Shelter::zeroed, |plan| plan.uniform);
         // Parallel sights see no way to the light as a line from one eye.
-        let screen_m = screen_m.filter(|_| maps.is_none() && frame.eye.projection != ORTHOGRAPHIC);
+        let screen_m = quality.screen_shafts.filter(|_| maps.is_none() && frame.eye.projection != ORTHOGRAPHIC);
         if frame.medium.lit != 0 && (maps.is_some() || shelter.is_some() || screen_m.is_some()) {
             let occluders = self.occluders.filter(|_| shelter.is_some());
-            frame.near = Near::new(&frame, maps.map(|maps| maps.distance_m).or(screen_m), occluders);
+            frame.near =
+                Near::new(&frame, maps.map(|maps| maps.distance_m).or(screen_m), occluders, quality.effort().ray_gap);
             frame.near.from_screen = screen_m.is_some().into();
         }
         Ok((Plan { maps, shelter }, frame))
@@ -108,7 +109,7 @@ impl Geometry<'_> {
 }
 
 impl Near {
-    fn new(frame: &FrameUniform, maps_m: Option<f32>, occluders: Option<&Occluders>) -> Self {
+    fn new(frame: &FrameUniform, maps_m: Option<f32>, occluders: Option<&Occluders>, ray_gap: f32) -> Self {
         let eye = &frame.eye;
         let focus_m = Vec3::from(frame.shelter.axes.0.map(|axis| axis[3])).length();
         let parallel = eye.projection == ORTHOGRAPHIC;
@@ -118,7 +119,7 @@ impl Near {
         let length_m = (end_m - start_m).max(1e-3);
         let indoors_m = occluders.map_or(f32::MAX, |occluders| 8.0 * occluders.voxel_size + focus_m);
         let even_m = if parallel { 10.0 * length_m } else { (length_m / 64.0).min(indoors_m) };
-        let spacing = RAY_SPACING * eye.size.element_product().powf(0.25);
+        let spacing = RAY_SPACING * ray_gap * eye.size.element_product().powf(0.25);
         let rays = (eye.size / spacing).as_uvec2().clamp(UVec2::splat(16), UVec2::new(SIZE[0], SIZE[1]));
         Self {
             rays: rays.map(|count| count.next_multiple_of(SIDE)).as_vec2(),

@@ -1,13 +1,6 @@
 // Caustics: even light is bent by one tile of short waves, and counted where it lands at four depths. Nothing is made
 // or lost, so their mean is 1.
 
-const PHOTONS_ACROSS = 2u;
-const PHOTON_COUNTS = 4096.0;
-
-fn gathered_index(cell: vec2u, layer: u32) -> u32 {
-    return (layer * CAUSTIC_CELLS + cell.y % CAUSTIC_CELLS) * CAUSTIC_CELLS + cell.x % CAUSTIC_CELLS;
-}
-
 // Most of a workgroup's light lands in this square of cells, and is counted there first.
 const WINDOW = 16u;
 
@@ -37,7 +30,7 @@ fn land_photon(photon: vec2u, window_corner: vec2u) {
 }
 
 @compute @workgroup_size(WINDOW, WINDOW)
-fn scatter(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_index) thread: u32) {
+fn main(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_index) thread: u32) {
     let window_corner = CAUSTIC_CELLS + id.xy / WINDOW * (WINDOW / PHOTONS_ACROSS) - (WINDOW - WINDOW / PHOTONS_ACROSS) / 2u;
     for (var layer = 0u; layer < 4u; layer++) {
         atomicStore(&nearby_light[layer][thread], 0u);
@@ -53,13 +46,4 @@ fn scatter(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_i
             atomicAdd(&gathered_light[gathered_index(window_corner + id.xy % WINDOW, layer)], count);
         }
     }
-}
-
-@compute @workgroup_size(8, 8)
-fn publish(@builtin(global_invocation_id) id: vec3u) {
-    var counts: vec4f;
-    for (var layer = 0u; layer < 4u; layer++) {
-        counts[layer] = f32(atomicLoad(&gathered_light[gathered_index(id.xy, layer)]));
-    }
-    textureStore(field_out, vec3u(id.xy, WATER_SLICE + WATER_MAPS), counts / (PHOTON_COUNTS * f32(PHOTONS_ACROSS * PHOTONS_ACROSS)));
 }

@@ -7,8 +7,9 @@ use crate::gpu::{Binding, Buffer, Command, Owner, Pass, Recording, shader, sourc
 use crate::light::shadow::{self, FIELD};
 use crate::local::LOCALS;
 
-source!(NEARBY = "nearby.wgsl", [HEIGHT, super::DEPTH, super::ANY]);
-source!(FOCUS = "focus.wgsl", [CAUSTICS, super::ANY]);
+source!(NEARBY = "nearby.wgsl", [HEIGHT, GATHER]);
+source!(GATHER = "gathered.wgsl", [CAUSTICS, super::ANY]);
+source!(FOCUS = "focus.wgsl", [GATHER]);
 source!(CAUSTICS = "caustics.wgsl", [super::DEPTH, super::FRESNEL], [sizes]);
 source!(LIGHT = "light.wgsl", [CAUSTICS, crate::light::OVERCAST, super::ANY]);
 
@@ -40,16 +41,16 @@ fn sizes() -> String {
 /// `waves` holds the bindings that `height.wgsl` reads. If another view has made the maps, only the heights about
 /// this one's lens are wanted.
 pub fn record(recording: &mut Recording, waves: &[Binding], has_caustics: bool, lens_only: bool) {
-    // The shared files also read `field`, in functions that these passes do not call.
-    let unread = Binding::Read(crate::gpu::Texture { name: FIELD.name, ..crate::transport::grid::GRID });
-    let common =
-        [&[Binding::Uniform(VIEW_FRAME), Binding::WriteBuffer(LOCALS), Binding::Write(FIELD), unread], waves].concat();
-    let groups = if lens_only { [2, 1, 1] } else { [SIDE / 8, SIDE / 8 + 1, MAPS] };
-    recording.dispatch(Pass::new("water nearby", &NEARBY, "main", &common).with("LENS_ONLY", lens_only), groups);
-    if has_caustics && !lens_only {
+    let common = [&[Binding::Uniform(VIEW_FRAME), Binding::WriteBuffer(GATHERED)], waves].concat();
+    let focuses = has_caustics && !lens_only;
+    if focuses {
         recording.commands.push(Command::Clear { buffer: GATHERED, bytes: GATHERED.bytes });
-        let bindings = [&common[..], &[Binding::WriteBuffer(GATHERED)]].concat();
-        recording.dispatch(Pass::new("water photons", &FOCUS, "scatter", &bindings), [SIDE / 8, SIDE / 8, 1]);
-        recording.dispatch(Pass::new("water caustics", &FOCUS, "publish", &bindings), [SIDE / 8, SIDE / 8, 1]);
+        let unused = vec![Binding::ReadBuffer(LOCALS), Binding::Read(FIELD)];
+        recording
+            .dispatch(Pass { unused, ..Pass::new("water photons", &FOCUS, "main", &common) }, [SIDE / 8, SIDE / 8, 1]);
     }
+    let bindings = [&common[..], &[Binding::WriteBuffer(LOCALS), Binding::Write(FIELD)]].concat();
+    let pass = Pass { unused: vec![Binding::Read(FIELD)], ..Pass::new("water nearby", &NEARBY, "main", &bindings) };
+    let groups = if lens_only { [2, 1, 1] } else { [SIDE / 8, SIDE / 8 + 1, MAPS + u32::from(focuses)] };
+    recording.dispatch(pass.with("LENS_ONLY", lens_only), groups);
 }

@@ -1,4 +1,5 @@
-// Fills the maps of the nearest water's waves. One more row of workgroups finds nine heights about the lens.
+// Fills the maps of the nearest water's waves, and after them that of the caustics. One more row of
+// workgroups finds nine heights about the lens.
 
 // The cascade before that of the caustics focuses light too, but more gently than its curvature would say.
 const BROAD_FOCUSING = 0.25 * 2.2;
@@ -6,6 +7,12 @@ const BROAD_FOCUSING = 0.25 * 2.2;
 @compute @workgroup_size(8, 8)
 fn main(@builtin(global_invocation_id) invocation: vec3u) {
     let id = invocation + vec3u(0u, LENS_ONLY * CASCADE_TEXELS, 0u);
+    if id.z == WATER_MAPS {
+        if id.y < CASCADE_TEXELS {
+            textureStore(field_out, vec3u(id.xy, WATER_SLICE + WATER_MAPS), gathered_gains(id.xy));
+        }
+        return;
+    }
     let water = nearest_water();
     let own = &frame.water[water];
     let map = frame.waters.maps[id.z];

@@ -41,7 +41,7 @@ fn interpolate(place: Vec2, texel: impl Fn(IVec2) -> Parcel) -> Parcel {
 impl Tile {
     pub fn new(cascade: &Cascade, choppiness: f32, clock: u32) -> Self {
         let mut rows: Vec<Lines> = vec![[[Complex32::ZERO; SIDE]; 3]; MODES];
-        for (index, mode) in cascade.modes.iter().enumerate().filter(|(_, mode)| mode.cycles_per_loop > 0) {
+        for (index, mode) in cascade.modes().iter().enumerate().filter(|(_, mode)| mode.cycles_per_loop > 0) {
             let cycles = mode_cycles(index);
             let shift = wave_vector(cascade.rank, cycles.as_dvec2()).as_vec2().normalize() * choppiness;
             let height = mode.amplitude_at(clock);

@@ -9,6 +9,7 @@ use crate::frame::{FrameUniform, VIEW_FRAME};
 use crate::gpu::{Binding, Dimension, Format, Owner, Pass, Recording, Role, Texture, source, uniform};
 use crate::light::{self, host_shadows, probe, shadow};
 use crate::local::LOCALS;
+use crate::transport::local::Drawing;
 use crate::transport::{self, CompositeJob, INPUTS, detail, near};
 use glam::Vec2;
 
@@ -67,15 +68,8 @@ pub fn layer(frame: &FrameUniform) -> Texture {
     Texture { format: Format::Full, ..Texture::new("water_layer", Owner::View, Dimension::D2, size) }
 }
 
-/// It follows the march of the clouds.
-pub fn record(
-    recording: &mut Recording,
-    job: &CompositeJob,
-    drawing: transport::local::Drawing,
-    clouds: Option<&detail::Plan>,
-    seen: &super::Seen,
-) {
-    let transport::local::Drawing { frame, is_shadowed, .. } = drawing;
+/// What both passes have in common.
+fn surface_pass(job: &CompositeJob, frame: &FrameUniform, seen: &super::Seen) -> Pass {
     let reads = [light::TABLES, shadow::FIELD, probe::PROBE, transport::grid::GRID].map(Binding::Read);
     let own = [
         Binding::Uniform(VIEW_FRAME),
@@ -83,27 +77,38 @@ pub fn record(
         Binding::SlantingSampler,
         job.depth.read_as(Role::Depth),
     ];
-    let common = [&reads[..], &own, &seen.waves, &Disturbances::bindings()].concat();
-
+    let bindings = [&reads[..], &own, &seen.waves, &Disturbances::bindings()].concat();
     let is_lone = matches!(seen.waters[..], [only] if only.shape != super::uniforms::RIVER);
-    let pass = |name, source, own: &[Binding]| {
-        let pass = Pass::new(name, source, "main", &[&common[..], own].concat());
-        pass.with("LONE_WATER", is_lone).with("WITH_DRY_SPACES", frame.local.excluding_water != 0)
-    };
+    let pass = Pass::new("", &TRACE, "main", &bindings).with("LONE_WATER", is_lone);
+    pass.with("WITH_DRY_SPACES", frame.local.excluding_water != 0)
+}
 
-    let mut nodes = pass("water nodes", &NODE_FILL, &[Binding::WriteBuffer(LOCALS)]).with("IS_NODE", true);
+pub fn record_nodes(recording: &mut Recording, job: &CompositeJob, drawing: Drawing, seen: &super::Seen) {
+    let Drawing { frame, is_shadowed, .. } = drawing;
+    let nodes = surface_pass(job, frame, seen).extended("water nodes", &NODE_FILL, &[Binding::WriteBuffer(LOCALS)]);
+    let mut nodes = nodes.with("IS_NODE", true);
     if is_shadowed {
         nodes.bindings.extend([Binding::Uniform(host_shadows::UNIFORM), Binding::ShadowMaps(Role::KeyMaps)]);
     }
     nodes.parts.push(if is_shadowed { &near::WITH_MAPS } else { &near::WITHOUT_MAPS });
     let counts = frame.waters.nodes.as_uvec2();
     recording.dispatch(nodes.with("SHADOW_TAPS", 4u32), [counts.x.div_ceil(8), counts.y.div_ceil(4), 1]);
+}
 
+/// It follows the nodes, and the march of the clouds.
+pub fn record_pixels(
+    recording: &mut Recording,
+    job: &CompositeJob,
+    drawing: Drawing,
+    clouds: Option<&detail::Plan>,
+    seen: &super::Seen,
+) {
+    let frame = drawing.frame;
     let own = [
         job.resolved.map_or(job.color.read_as(Role::Color), |image| image.read_as(Role::Resolved)),
         Binding::Write(layer(frame)),
     ];
-    let mut shade = pass("water", &SHADE, &own);
+    let mut shade = surface_pass(job, frame, seen).extended("water", &SHADE, &own);
     if frame.local.lamp_count > 0 {
         shade = drawing.with_lamps(Pass { parts: vec![&WITH_LAMPS], ..shade });
     } else {

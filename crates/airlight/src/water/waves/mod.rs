@@ -8,11 +8,13 @@ pub mod spectrum;
 use super::body::Body;
 use crate::gpu::{Binding, Buffer, Command, Dimension, Owner, Pass, Recording, Texture, shader, source, uniform};
 use glam::Vec2;
-use spectrum::{MODES, MOST_CYCLES, SHAPING_RANKS, SIDE, Sea, clock, tile_turn};
+use spectrum::{MODES, MOST_CYCLES, SHAPING_RANKS, SIDE, Sea, TILES_M, clock, tile_turn, unit_modes};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 source!(TILE = "tile.wgsl", [shader::MATH], [sizes]);
-source!(TRANSFORM = "transform.wgsl", [TILE], [spectrum::WaveMode::wgsl, WaveTile::wgsl]);
+source!(SPECTRUM = "spectrum.wgsl", [TILE], [WaveTile::wgsl, || format!("const GRAVITY = {};\n", super::GRAVITY)]);
+source!(TRANSFORM = "transform.wgsl", [SPECTRUM], [spectrum::WaveMode::wgsl]);
 source!(LEVELS = "levels.wgsl", [TILE]);
 source!(RESOLVE = "resolve.wgsl", [LEVELS], [WaveTile::wgsl]);
 source!(PATTERNS = "patterns.wgsl", [LEVELS, shader::RANDOM]);
@@ -34,6 +36,13 @@ uniform! {
         turn: Vec2,
         choppiness: f32,
         clock: u32,
+        /// These four are as in `Spectrum`.
+        heading: Vec2,
+        level: f32,
+        peak_frequency: f32,
+        peakedness: f32,
+        /// Which tile's worth of unit modes is its own.
+        modes: u32,
     }
 }
 
@@ -47,6 +56,11 @@ pub struct Waves {
 impl Waves {
     fn tile_count(&self) -> u32 {
         self.seas.iter().map(|sea| sea.cascades.len() as u32).sum()
+    }
+
+    /// Of the seas that have waves.
+    fn seeds(&self) -> BTreeSet<u32> {
+        self.seas.iter().filter(|sea| !sea.cascades.is_empty()).map(|sea| sea.state.seed).collect()
     }
 
     /// Layer 0 holds patterns. Each cascade then has two: height and shift, and slope and gathering.
@@ -85,17 +99,24 @@ impl Waves {
             wgsl_type,
             bytes: u64::from(count) * each as u64,
         };
-        let modes = buffer("wave_modes", "array<WaveMode>", MODES * MODES * size_of::<spectrum::WaveMode>());
+        let (seeds, bytes) = (self.seeds(), TILES_M.len() * MODES * MODES * size_of::<spectrum::WaveMode>());
+        let modes = Buffer { bytes: (seeds.len() * bytes) as u64, ..buffer("wave_modes", "array<WaveMode>", 0) };
         let tiles = buffer("wave_tiles", "array<WaveTile>", size_of::<WaveTile>());
         let rows = buffer("wave_rows", "array<mat2x4f>", MODES * SIDE * 32);
-        if !is_same_sea {
-            let bytes = cascades().flat_map(|(_, cascade)| bytemuck::cast_slice(&cascade.modes)).copied().collect();
+        if seeds != last.seeds() {
+            let tiles = seeds.iter().flat_map(|seed| (0..TILES_M.len()).map(|rank| unit_modes(rank, *seed)));
+            let bytes = bytemuck::cast_slice(&tiles.flatten().collect::<Vec<_>>()).to_vec();
             recording.commands.push(Command::UploadPart { buffer: modes, offset: 0, bytes });
         }
         let tile = |(sea, cascade): (&Arc<Sea>, &spectrum::Cascade)| WaveTile {
             turn: tile_turn(cascade.rank).as_vec2(),
             choppiness: sea.state.choppiness,
             clock: clock(time_s),
+            heading: sea.spectrum.heading.as_vec2(),
+            level: sea.spectrum.level as f32,
+            peak_frequency: sea.spectrum.peak_frequency as f32,
+            peakedness: sea.spectrum.peakedness as f32,
+            modes: (seeds.range(..sea.state.seed).count() * TILES_M.len() + cascade.rank) as u32,
         };
         recording.upload_list(tiles, &cascades().map(tile).collect::<Vec<_>>());
 

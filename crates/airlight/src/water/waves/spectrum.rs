@@ -5,6 +5,7 @@ use crate::particles::random::Random;
 use crate::water::{GRAVITY, smoothstep};
 use glam::{DVec2, IVec2, Vec2};
 use std::f64::consts::{PI, TAU};
+use std::sync::OnceLock;
 
 /// Texels along a tile.
 pub const SIDE: usize = 256;
@@ -47,8 +48,9 @@ uniform! {
 #[derive(Debug)]
 pub struct Cascade {
     pub rank: usize,
-    /// In rows, from `-MOST_CYCLES` up along both of the tile's axes.
-    pub modes: Vec<WaveMode>,
+    spectrum: Spectrum,
+    seed: u32,
+    modes: OnceLock<Vec<WaveMode>>,
     pub rms_height_m: f64,
     pub slope_variance: f64,
 }
@@ -59,14 +61,17 @@ pub struct Sea {
     /// Those with any waves, longest first.
     pub cascades: Vec<Cascade>,
     pub peak_period_s: f64,
+    pub spectrum: Spectrum,
 }
 
-/// Hasselmann and others' JONSWAP spectrum (1973), which grows into Pierson and Moskowitz's (1964).
-struct Spectrum {
-    level: f64,
-    peak_frequency: f64,
-    peakedness: f64,
-    heading: DVec2,
+/// Hasselmann and others' JONSWAP spectrum (1973), which grows into Pierson and Moskowitz's (1964). `spectrum.wgsl` is
+/// its twin, so that a changing wind costs the CPU nothing for each mode.
+#[derive(Debug, Clone, Copy)]
+pub struct Spectrum {
+    pub level: f64,
+    pub peak_frequency: f64,
+    pub peakedness: f64,
+    pub heading: DVec2,
 }
 
 impl Spectrum {
@@ -82,17 +87,22 @@ impl Spectrum {
         }
     }
 
-    /// Variance of height for each unit of area among wave vectors.
-    fn density(&self, wave: DVec2) -> f64 {
-        let wavenumber = wave.length().max(1e-9);
-        let frequency = (GRAVITY * wavenumber).sqrt();
+    /// Variance of height for each unit of frequency.
+    fn by_frequency(&self, frequency: f64) -> f64 {
         let ratio = frequency / self.peak_frequency;
         if ratio < 0.4 {
             return 0.0;
         }
         let width: f64 = if ratio < 1.0 { 0.07 } else { 0.09 };
         let peak = self.peakedness.powf((-0.5 * ((ratio - 1.0) / width).powi(2)).exp());
-        let by_frequency = self.level * GRAVITY.powi(2) / frequency.powi(5) * (-1.25 / ratio.powi(4)).exp() * peak;
+        self.level * GRAVITY.powi(2) / frequency.powi(5) * (-1.25 / ratio.powi(4)).exp() * peak
+    }
+
+    /// Variance of height for each unit of area among wave vectors.
+    fn density(&self, wave: DVec2) -> f64 {
+        let wavenumber = wave.length().max(1e-9);
+        let frequency = (GRAVITY * wavenumber).sqrt();
+        let ratio = frequency / self.peak_frequency;
         // Donelan, Hamilton and Hui 1985, with Banner's tail (1990).
         let narrowness = match ratio {
             ..0.95 => 2.61 * ratio.max(0.56).powf(1.3),
@@ -101,7 +111,15 @@ impl Spectrum {
         };
         let spread =
             narrowness / (2.0 * (narrowness * PI).tanh() * (narrowness * self.heading.angle_to(wave)).cosh().powi(2));
-        by_frequency * spread * frequency / (2.0 * wavenumber * wavenumber)
+        self.by_frequency(frequency) * spread * frequency / (2.0 * wavenumber * wavenumber)
+    }
+
+    /// The mean about a mode, since the peak is narrower than the gaps between the longest.
+    fn density_about(&self, rank: usize, cycles: DVec2) -> f64 {
+        let parts = if cycles.length() < 14.0 { 3 } else { 1 };
+        let part = |at: i32| (IVec2::new(at % parts, at / parts).as_dvec2() + 0.5) / f64::from(parts) - 0.5;
+        let densities = (0..parts * parts).map(|at| self.density(wave_vector(rank, cycles + part(at))));
+        densities.sum::<f64>() / f64::from(parts * parts)
     }
 }
 
@@ -136,41 +154,57 @@ impl WaveMode {
     }
 }
 
+/// A tile's share of a wave, which it splits with its neighbours near the ends of its range.
+fn tile_share(rank: usize, wavenumber: f64) -> f64 {
+    let passed_on = |rank: usize| smoothstep(34.0, MOST_CYCLES.into(), wavenumber * TILES_M[rank] / TAU);
+    (1.0 - passed_on(rank)) * rank.checked_sub(1).map_or(1.0, passed_on)
+}
+
+/// A tile's modes for a spectral density of 1, in rows from `-MOST_CYCLES` up along both of its axes.
+pub fn unit_modes(rank: usize, seed: u32) -> impl Iterator<Item = WaveMode> {
+    let mut random = Random::new(&[seed.into(), rank as u64]);
+    (0..MODES * MODES).map(move |index| {
+        let cycles = mode_cycles(index).as_dvec2();
+        let wavenumber = TAU * cycles.length() / TILES_M[rank];
+        let (share, phase) = (tile_share(rank, wavenumber), DVec2::from_angle(TAU * random.share()));
+        if share == 0.0 || wavenumber == 0.0 {
+            return bytemuck::Zeroable::zeroed();
+        }
+        // Interpolation between texels flattens a wave by this much.
+        let kept = (cycles * PI / SIDE as f64).map(|x| 1.0 - x * x / 3.0).element_product();
+        let frequency = (GRAVITY * wavenumber + CAPILLARITY * wavenumber.powi(3)).sqrt();
+        WaveMode {
+            amplitude_m: (phase * (2.0 * share).sqrt() * TAU / (TILES_M[rank] * kept)).as_vec2(),
+            cycles_per_loop: (frequency * LOOP_S / TAU).round() as u32,
+            unused: 0,
+        }
+    })
+}
+
 impl Cascade {
-    fn new(rank: usize, spectrum: &Spectrum, seed: u32) -> Self {
-        // The share of a wave that is too short for a tile.
-        let passed_on =
-            |rank: usize, wavenumber| smoothstep(34.0, MOST_CYCLES.into(), wavenumber * TILES_M[rank] / TAU);
-        let (mut variance, mut slope_variance) = (0.0, 0.0);
-        let mut random = Random::new(&[seed.into(), rank as u64]);
-        let mode = |index| {
-            let cycles = mode_cycles(index).as_dvec2();
-            let wavenumber = TAU * cycles.length() / TILES_M[rank];
-            let share = (1.0 - passed_on(rank, wavenumber))
-                * rank.checked_sub(1).map_or(1.0, |rank| passed_on(rank, wavenumber));
-            let phase = DVec2::from_angle(TAU * random.share());
-            if share == 0.0 || wavenumber == 0.0 {
-                return bytemuck::Zeroable::zeroed();
+    fn new(rank: usize, spectrum: Spectrum, seed: u32) -> Self {
+        const STEPS: u32 = 40;
+        let least_cycles = if rank == 0 { 1.0 } else { 6.5 };
+        let step = (f64::from(MOST_CYCLES) / least_cycles).ln() / f64::from(STEPS);
+        let variances = (0..STEPS).map(|at| {
+            let wavenumber = TAU / TILES_M[rank] * least_cycles * ((f64::from(at) + 0.5) * step).exp();
+            let frequency = (GRAVITY * wavenumber).sqrt();
+            let variance = tile_share(rank, wavenumber) * spectrum.by_frequency(frequency) * 0.5 * frequency * step;
+            DVec2::new(1.0, wavenumber * wavenumber) * variance
+        });
+        let DVec2 { x: variance, y: slope_variance } = variances.sum();
+        Self { rank, spectrum, seed, modes: OnceLock::new(), rms_height_m: variance.sqrt(), slope_variance }
+    }
+
+    /// In the order of `unit_modes`. Only queries need them.
+    pub fn modes(&self) -> &[WaveMode] {
+        let scaled = |(index, mut mode): (usize, WaveMode)| {
+            if mode.cycles_per_loop > 0 {
+                mode.amplitude_m *= self.spectrum.density_about(self.rank, mode_cycles(index).as_dvec2()).sqrt() as f32;
             }
-            // The peak is narrower than the gaps between the longest modes.
-            let parts = if cycles.length() < 14.0 { 3 } else { 1 };
-            let part = |at: i32| (IVec2::new(at % parts, at / parts).as_dvec2() + 0.5) / f64::from(parts) - 0.5;
-            let density: f64 =
-                (0..parts * parts).map(|at| spectrum.density(wave_vector(rank, cycles + part(at)))).sum();
-            let own = share * density * (TAU / TILES_M[rank] / f64::from(parts)).powi(2);
-            variance += own;
-            slope_variance += own * wavenumber * wavenumber;
-            // Interpolation between texels flattens a wave by this much.
-            let kept = (cycles * PI / SIDE as f64).map(|x| 1.0 - x * x / 3.0).element_product();
-            let frequency = (GRAVITY * wavenumber + CAPILLARITY * wavenumber.powi(3)).sqrt();
-            WaveMode {
-                amplitude_m: (phase * (2.0 * own).sqrt() / kept).as_vec2(),
-                cycles_per_loop: (frequency * LOOP_S / TAU).round() as u32,
-                unused: 0,
-            }
+            mode
         };
-        let modes = (0..MODES * MODES).map(mode).collect();
-        Self { rank, modes, rms_height_m: variance.sqrt(), slope_variance }
+        self.modes.get_or_init(|| unit_modes(self.rank, self.seed).enumerate().map(scaled).collect())
     }
 
     /// Of its waves' mean, by their height.
@@ -182,14 +216,31 @@ impl Cascade {
 impl Sea {
     pub fn new(state: SeaState) -> Self {
         let spectrum = Spectrum::new(&state);
-        let cascades = (0..TILES_M.len()).map(|rank| Cascade::new(rank, &spectrum, state.seed));
+        let cascades = (0..TILES_M.len()).map(|rank| Cascade::new(rank, spectrum, state.seed));
         let cascades = cascades.filter(|cascade| cascade.slope_variance > 1e-7).collect();
-        Self { state, cascades, peak_period_s: TAU / spectrum.peak_frequency }
+        Self { state, cascades, peak_period_s: TAU / spectrum.peak_frequency, spectrum }
     }
 
     /// Of the waves in the first `ranks` tiles.
     pub fn rms_height_m(&self, ranks: usize) -> f64 {
         let wanted = self.cascades.iter().filter(|cascade| cascade.rank < ranks);
         wanted.map(|cascade| cascade.rms_height_m.powi(2)).sum::<f64>().sqrt()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_modes_hold_the_variance_of_the_spectrum() {
+        for (wind_speed, fetch_m) in [(2.0, 300.0), (5.0, 1e5), (12.0, 2e4), (30.0, 1e6)] {
+            let sea = Sea::new(SeaState { wind_speed, heading: DVec2::X, fetch_m, choppiness: 1.0, seed: 1 });
+            let modes = sea.cascades.iter().flat_map(Cascade::modes);
+            let variance: f32 = modes.map(|mode| 0.5 * mode.amplitude_m.length_squared()).sum();
+            // Modes are raised by up to an eighth, against what interpolation takes.
+            let ratio = f64::from(variance).sqrt() / sea.rms_height_m(usize::MAX);
+            assert!((0.98..1.06).contains(&ratio), "{wind_speed} m/s over {fetch_m} m: {ratio}");
+        }
     }
 }

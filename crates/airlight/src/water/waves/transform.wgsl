@@ -57,10 +57,15 @@ fn mode_fields(tile: u32, column: u32, row: u32) -> mat2x4f {
     if row >= WAVE_MODES {
         return mat2x4f();
     }
-    let mode = wave_modes[(tile * WAVE_MODES + row) * WAVE_MODES + column];
     let own = wave_tiles[tile];
-    let height = complex_product(mode.amplitude_m, unit_at(-f32(bitcast<i32>(mode.cycles_per_loop * own.clock)) / 4294967296.0));
-    let wave = complex_product(own.turn * vec2f(TAU, -TAU), vec2f(vec2u(column, row)) - f32(WAVE_MOST_CYCLES));
+    let mode = wave_modes[(own.modes * WAVE_MODES + row) * WAVE_MODES + column];
+    if mode.cycles_per_loop == 0u {
+        return mat2x4f();
+    }
+    let cycles = vec2f(vec2u(column, row)) - f32(WAVE_MOST_CYCLES);
+    let amplitude_m = mode.amplitude_m * sqrt(density_about(own, cycles));
+    let height = complex_product(amplitude_m, unit_at(-f32(bitcast<i32>(mode.cycles_per_loop * own.clock)) / 4294967296.0));
+    let wave = wave_vector(own, cycles);
     let wavenumber = max(length(wave), 1e-9);
     let shift = wave * (own.choppiness / wavenumber);
     return mat2x4f(vec4f(height, height * wavenumber), vec4f(height * shift.x, height * shift.y));
