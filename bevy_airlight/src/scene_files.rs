@@ -109,7 +109,6 @@ impl AssetLoader for Loader {
 /// A scene may blend toward a preset, but a file of that name wins.
 async fn read_linked(path: &Path, context: &mut LoadContext<'_>) -> Result<Vec<u8>, String> {
     let asset = context.path().resolve_embed(&bevy::asset::AssetPath::from_path(path));
-    let preset = path.file_name().and_then(|name| Preset::find(name.to_str()?));
     let outcome = context.read_asset_bytes(asset).await;
-    outcome.or_else(|error| preset.map(|preset| preset.toml.into()).ok_or_else(|| error.to_string()))
+    outcome.or_else(|error| Preset::named_by(path).map(|preset| preset.toml.into()).ok_or_else(|| error.to_string()))
 }

@@ -3,7 +3,7 @@
 use crate::{args::OverrideArgs, commands::presets, files, frames::Frame};
 use airlight_io::{HeightMap, Origin, Preset, Scene, SceneFile, TerrainSettings};
 use airlight_stage::{Error, Scenery, Terrain};
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, ensure};
 use std::{
     io,
     path::{Path, PathBuf},
@@ -16,21 +16,15 @@ pub struct SceneSource {
 }
 
 impl SceneSource {
-    /// A file of that name wins over a preset.
     pub fn open(name: &Path, overrides: &OverrideArgs) -> Result<Self> {
-        let bytes = match name.to_str().and_then(Preset::find) {
-            Some(preset) if !name.is_file() => preset.toml.into(),
-            None if !name.exists() => {
-                bail!("{} is neither a file nor a preset ({})", name.display(), presets::names())
-            }
-            _ => files::read(name)?,
-        };
+        check_exists(name)?;
+        let bytes = read_or_preset(name).with_context(|| format!("cannot read {}", name.display()))?;
         Self::parse(name, &bytes, overrides)
     }
 
     pub fn parse(name: &Path, bytes: &[u8], overrides: &OverrideArgs) -> Result<Self> {
         let folder = name.parent().map(Path::to_path_buf).unwrap_or_default();
-        let mut file = SceneFile::parse(&name.display().to_string(), bytes)?.with_files(&folder, read_linked);
+        let mut file = SceneFile::parse(&name.display().to_string(), bytes)?.with_files(&folder, read_or_preset);
         overrides.unset.iter().for_each(|key| file.unset(key));
         if let Some(level) = &overrides.quality {
             file.set(&format!("quality={{ level = \"{level}\" }}"))?;
@@ -78,9 +72,15 @@ impl SceneSource {
     }
 }
 
-/// A scene may blend toward a preset, but a file of that name wins.
-fn read_linked(path: &Path) -> io::Result<Vec<u8>> {
-    match path.file_name().and_then(|name| Preset::find(name.to_str()?)) {
+/// On the command line a preset goes by its bare name.
+pub fn check_exists(name: &Path) -> Result<()> {
+    let exists = name.exists() || name.to_str().and_then(Preset::find).is_some();
+    ensure!(exists, "{} is neither a file nor a preset ({})", name.display(), presets::names());
+    Ok(())
+}
+
+fn read_or_preset(path: &Path) -> io::Result<Vec<u8>> {
+    match Preset::named_by(path) {
         Some(preset) if !path.is_file() => Ok(preset.toml.into()),
         _ => files::read_unnamed(path),
     }

@@ -1,5 +1,7 @@
 //! The built-in scenes, which are ordinary scene files.
 
+use std::path::Path;
+
 /// A built-in scene. Its looks may change between releases, but its name stays.
 ///
 /// ```
@@ -47,6 +49,18 @@ impl Preset {
     /// The one of this name.
     pub fn find(name: &str) -> Option<&'static Self> {
         Self::ALL.iter().find(|preset| preset.name == name)
+    }
+
+    /// The one that the last part of `path` names, for a scene that blends toward it. Use it only where there is no
+    /// such file: a file wins over a preset.
+    ///
+    /// ```
+    /// # use airlight_io::Preset;
+    /// assert_eq!(Preset::named_by("shots/storm".as_ref()), Preset::find("storm"));
+    /// assert_eq!(Preset::named_by("shots/storm.toml".as_ref()), None);
+    /// ```
+    pub fn named_by(path: &Path) -> Option<&'static Self> {
+        Self::find(path.file_name()?.to_str()?)
     }
 
     /// One line about it.

@@ -23,15 +23,11 @@ impl Host {
     pub fn new(read: ReadFile, replace: ReplaceFile) -> Self {
         Self { read, replace }
     }
+}
 
-    /// The preset that the last part of `path` names. A file of that name wins.
-    pub(crate) fn preset(&self, path: &Path) -> Option<&'static Preset> {
-        Preset::find(path.file_name()?.to_str()?).filter(|_| !path.is_file())
-    }
-
-    pub(crate) fn read_or_preset(&self, path: &Path) -> io::Result<Vec<u8>> {
-        self.preset(path).map_or_else(|| (self.read)(path), |preset| Ok(preset.toml.into()))
-    }
+/// The preset that is read in place of `path`.
+pub(crate) fn preset_at(path: &Path) -> Option<&'static Preset> {
+    Preset::named_by(path).filter(|_| !path.is_file())
 }
 
 /// How a scene in `folder` names `file`: relative to itself where it lies within, so that the two can move together.

@@ -1,6 +1,6 @@
 //! Notices when files change. It polls, which also works on network drives and when an editor replaces the file.
 
-use crate::Host;
+use crate::{Host, host::preset_at};
 use std::{
     collections::HashMap,
     fs, io,
@@ -29,7 +29,7 @@ pub struct Watcher(Arc<Mutex<State>>);
 /// Reads files and presets, and watches what it has read or failed to.
 #[derive(Clone)]
 pub struct Reader {
-    pub host: Arc<Host>,
+    pub host: Host,
     pub watcher: Watcher,
 }
 
@@ -37,7 +37,7 @@ impl Reader {
     pub fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
         // First, so that no change falls between the two.
         self.watcher.watch(path);
-        self.host.read_or_preset(path)
+        preset_at(path).map_or_else(|| (self.host.read)(path), |preset| Ok(preset.toml.into()))
     }
 }
 

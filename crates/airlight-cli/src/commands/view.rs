@@ -1,8 +1,7 @@
 //! `airlight view`
 
-use crate::{args::ViewArgs, commands::presets, files, gpu, report::Report};
+use crate::{args::ViewArgs, files, gpu, report::Report, source};
 use airlight::QualityLevel;
-use airlight_io::Preset;
 use airlight_viewer::{Error, Host, Options};
 use anyhow::{Result, bail, ensure};
 use std::{io, path::Path};
@@ -11,9 +10,7 @@ use std::{io, path::Path};
 const MAX_SIDE: u32 = 8192;
 
 pub fn run(args: &ViewArgs) -> Result<Report> {
-    let scene = &args.scene;
-    let exists = scene.exists() || scene.to_str().and_then(Preset::find).is_some();
-    ensure!(exists, "{} is neither a file nor a preset ({})", scene.display(), presets::names());
+    source::check_exists(&args.scene)?;
 
     let mut options = Options::default();
     options.size = args.size.map_or(options.size, |size| size.0);
@@ -25,7 +22,7 @@ pub fn run(args: &ViewArgs) -> Result<Report> {
         "ultra" => QualityLevel::Ultra,
         _ => QualityLevel::High,
     });
-    match airlight_viewer::run(scene, Host::new(files::read_unnamed, replace), &options) {
+    match airlight_viewer::run(&args.scene, Host::new(files::read_unnamed, replace), &options) {
         Err(Error::NoAdapter) => bail!(gpu::NO_ADAPTER),
         outcome => outcome?,
     }

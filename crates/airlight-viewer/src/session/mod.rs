@@ -9,16 +9,13 @@ pub use additions::FileKind;
 use crate::{
     Error, Host, controls,
     document::Document,
-    host::path_from,
+    host::{path_from, preset_at},
     simulation::{Order, Simulation, Source, World},
     watcher::{Reader, Watcher},
 };
 use airlight::Environment;
 use airlight_io::SceneFile;
-use std::{
-    path::{Path, PathBuf},
-    sync::Arc,
-};
+use std::path::{Path, PathBuf};
 
 /// What a scene is called until it is saved.
 const UNTITLED: &str = "untitled";
@@ -48,7 +45,7 @@ impl Origin {
     fn read(path: &Path, reader: &Reader) -> Result<(Self, Document), Error> {
         let bytes = reader.read(path).map_err(|reason| Error::Read { path: path.into(), reason })?;
         let document = Document::parse(&path.display().to_string(), &bytes)?;
-        let bytes = reader.host.preset(path).is_none().then_some(bytes);
+        let bytes = preset_at(path).is_none().then_some(bytes);
         Ok((Self { path: path.into(), bytes, text: document.text().into() }, document))
     }
 }
@@ -56,7 +53,7 @@ impl Origin {
 impl Session {
     /// `path` is a scene, a preset, or a file to put in a new scene. `wake` is called when there is news.
     pub fn start(path: &Path, host: Host, wake: impl Fn() + Clone + Send + 'static) -> Result<Self, Error> {
-        let reader = Reader { host: Arc::new(host), watcher: Watcher::start(wake.clone()) };
+        let reader = Reader { host, watcher: Watcher::start(wake.clone()) };
         let kind = FileKind::of(path).unwrap_or(FileKind::Scene);
         let (origin, mut document) = match kind {
             FileKind::Scene => Origin::read(path, &reader)?,
@@ -77,10 +74,6 @@ impl Session {
             sent,
             disk_problem: None,
         })
-    }
-
-    pub fn host(&self) -> &Arc<Host> {
-        &self.reader.host
     }
 
     pub fn path(&self) -> &Path {
@@ -182,7 +175,7 @@ impl Session {
     /// Writes the scene's own file, unless that holds changes which the viewer has not taken in.
     pub fn save(&mut self) -> Result<(), Error> {
         let path = self.origin.path.clone();
-        if (self.host().read)(&path).is_ok_and(|bytes| Some(bytes) != self.origin.bytes) {
+        if (self.reader.host.read)(&path).is_ok_and(|bytes| Some(bytes) != self.origin.bytes) {
             return Err(Error::ChangedOnDisk(path));
         }
         self.save_as(&path)
@@ -199,7 +192,7 @@ impl Session {
                 for key in frames.chain([key.clone()]) {
                     let name = moved.get(&key).and_then(toml::Value::as_str).map(Path::new);
                     let file = name.filter(|name| name.is_relative()).map(|name| old_folder.join(name));
-                    if let Some(file) = file.filter(|file| self.host().preset(file).is_none()) {
+                    if let Some(file) = file.filter(|file| preset_at(file).is_none()) {
                         changes.push((key, path_from(new_folder, &file).into()));
                     }
                 }
@@ -207,7 +200,7 @@ impl Session {
             moved.replace_values(&changes);
         }
         let bytes = moved.to_bytes();
-        (self.host().replace)(path, &bytes).map_err(Error::Write)?;
+        (self.reader.host.replace)(path, &bytes).map_err(Error::Write)?;
         let has_moved = path != self.path();
         self.origin = Origin { path: path.into(), bytes: Some(bytes), text: moved.text().into() };
         self.disk_problem = None;
@@ -229,6 +222,6 @@ impl Session {
         let stem = self.path().file_stem().unwrap_or_default().to_string_lossy();
         let mut paths = (1u32..).map(|number| self.folder().join(format!("{stem}-{number:03}.png")));
         let path = paths.find(|path| path.symlink_metadata().is_err()).unwrap_or_default();
-        (self.host().replace)(&path, png).map_err(Error::Write).map(|()| path)
+        (self.reader.host.replace)(&path, png).map_err(Error::Write).map(|()| path)
     }
 }

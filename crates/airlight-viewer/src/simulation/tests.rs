@@ -5,7 +5,6 @@ use crate::{
     watcher::{Reader, Watcher},
 };
 use airlight_stage::Output as Shown;
-use std::sync::Arc;
 
 /// The sun rises and the camera turns by a degree in each tick.
 const SUNRISE: &str = "sun.elevation = { keys = [[0, 0], [1, 60]] }\ncamera.azimuth = { keys = [[0, 0], [1, 60]] }";
@@ -15,7 +14,7 @@ fn source(text: &str) -> Source {
 }
 
 pub fn world(text: &str) -> World {
-    World::new(source(text), Reader { host: Arc::new(host()), watcher: Watcher::start(|| ()) }).unwrap()
+    World::new(source(text), Reader { host: host(), watcher: Watcher::start(|| ()) }).unwrap()
 }
 
 #[test]

@@ -3,6 +3,7 @@
 use super::{App, dialogs::Dialog, overlays::Notice, settings::Settings};
 use crate::{
     Error,
+    host::preset_at,
     rig::{self, Mode, Pose},
     session::FileKind,
     simulation::{Moment, Order},
@@ -45,7 +46,7 @@ impl App {
         moment: &Moment,
     ) -> Result<(), Error> {
         let session = &mut self.session;
-        let kind_of = |path: &Path| FileKind::of(path).or(session.host().preset(path).map(|_| FileKind::Scene));
+        let kind_of = |path: &Path| FileKind::of(path).or(preset_at(path).map(|_| FileKind::Scene));
         let leaves = matches!(&action, Action::Take(path) if kind_of(path) == Some(FileKind::Scene));
         if (leaves || action == Action::Quit) && session.is_modified() && !may_discard {
             self.dialog = Some(Dialog::Unsaved(action));
