@@ -52,7 +52,7 @@ impl SceneSource {
 
     fn terrain(&self, settings: &TerrainSettings) -> Result<Terrain> {
         let terrain = match &settings.path {
-            Some(path) => Terrain::from_height_map(&self.height_map(path, settings.vertical_scale)?, settings),
+            Some(path) => Terrain::from_height_map(&self.height_map(path)?, settings),
             None => Terrain::procedural(settings),
         };
         terrain.map_err(|error| {
@@ -61,14 +61,12 @@ impl SceneSource {
         })
     }
 
-    fn height_map(&self, path: &Path, vertical_scale: f32) -> Result<HeightMap> {
+    fn height_map(&self, path: &Path) -> Result<HeightMap> {
         let origin = self.file.origin("terrain.path");
         // A path that was typed in the shell is relative to the shell's folder.
         let path = if matches!(origin, Origin::Override(_)) { path.into() } else { self.folder.join(path) };
         let bytes = files::read(&path).context(origin)?;
-        let mut map = HeightMap::read(&path, &bytes).with_context(|| path.display().to_string())?;
-        map.heights_m.iter_mut().for_each(|height| *height *= vertical_scale);
-        Ok(map)
+        HeightMap::read(&path, &bytes).with_context(|| path.display().to_string())
     }
 }
 

@@ -64,9 +64,9 @@ impl Terrain {
         Ok(Self { heights_m, spacing_m, origin, snow_line_m, tree_line_m, is_procedural: true, freeboard_m: None })
     }
 
-    /// The land of a height map, with row 0 to the north and each sample at exactly its value.
+    /// The land of a height map, with row 0 to the north and each sample at its value times `vertical_scale`.
     ///
-    /// Of `settings` this reads `spacing`, `snow_line` and `tree_line`.
+    /// Of `settings` this also reads `spacing`, `snow_line` and `tree_line`.
     pub fn from_height_map(map: &HeightMap, settings: &TerrainSettings) -> Result<Self, Error> {
         let (width, height) = (map.width, map.height);
         Error::check_size("terrain's", [width, height], [2, Self::MAX_SIDE])?;
@@ -75,12 +75,11 @@ impl Terrain {
         }
         let spacing_m = settings.spacing.or(map.spacing_m).ok_or(Error::MissingSpacing)?;
         spacing_m.iter().try_for_each(|&metres| Error::check_range("terrain.spacing", metres, [0.01, 1.0e5]))?;
-        map.heights_m
-            .iter()
-            .try_for_each(|&metres| Error::check_range("terrain sample", metres.into(), HEIGHT_RANGE_M))?;
+        let values: Vec<_> = map.heights_m.iter().map(|height| height * settings.vertical_scale).collect();
+        values.iter().try_for_each(|&metres| Error::check_range("terrain sample", metres.into(), HEIGHT_RANGE_M))?;
 
         // Temperate lines, raised for high ranges, which would otherwise be all snow.
-        let heights_m = Grid { columns: width, rows: height, repeats: false, values: map.heights_m.clone() };
+        let heights_m = Grid { columns: width, rows: height, repeats: false, values };
         let [low_m, peak_m] = heights_m.range();
         let defaults_m = [lerp(low_m, peak_m, 0.4).max(1700.0), lerp(low_m, peak_m, 0.62).max(2700.0)];
         let [tree_line_m, snow_line_m] = lines_m(settings, defaults_m)?;

@@ -76,7 +76,6 @@ fn terrain(settings: &TerrainSettings, folder: &Path, reader: &Reader) -> Outcom
     };
     let refusal = |reason: &dyn Error| format!("`terrain.path`: {}: {reason}", path.display());
     let bytes = reader.read(&path).map_err(|error| refusal(&error))?;
-    let mut map = HeightMap::read(&path, &bytes).map_err(|error| refusal(&error))?;
-    map.heights_m.iter_mut().for_each(|height| *height *= settings.vertical_scale);
+    let map = HeightMap::read(&path, &bytes).map_err(|error| refusal(&error))?;
     Ok(Terrain::from_height_map(&map, settings)?)
 }
