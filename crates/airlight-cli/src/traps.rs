@@ -1,10 +1,9 @@
 //! Warnings about input that is valid but seldom what was meant.
 
 use crate::{plate::Plate, shot::Shot};
-use airlight::{Camera, Environment, Space};
+use airlight::{Camera, Environment};
 use airlight_io::SceneFile;
-use airlight_stage::Terrain;
-use glam::{DVec3, Vec3};
+use airlight_stage::{Terrain, terrain_position};
 
 /// Below this elevation the sun no longer lights the sky.
 const NIGHT_ELEVATION_DEG: f32 = -18.0;
@@ -56,8 +55,8 @@ pub fn in_plate(file: &SceneFile, plate: &Plate) -> Vec<&'static str> {
 }
 
 pub fn in_terrain(terrain: &Terrain, shot: &Shot) -> Option<&'static str> {
-    let [east_m, height_m, south_m] = east_up_south_m(&shot.scene.environment.space, &shot.camera);
-    let is_buried = height_m < terrain.height_m(east_m, south_m)?.into();
+    let camera_m = terrain_position(&shot.scene.environment.space, shot.camera.position);
+    let is_buried = camera_m.y < f64::from(terrain.height_m(camera_m.x, camera_m.z)?);
     is_buried.then_some("the camera is under the terrain; camera.position is not measured from the ground")
 }
 
@@ -68,12 +67,6 @@ fn sprung(traps: impl IntoIterator<Item = (bool, &'static str)>) -> Vec<&'static
 /// The optical depth of a fog layer straight above the camera, on a flat world.
 fn fog_overhead(environment: &Environment, camera: &Camera) -> f32 {
     let Some(fog) = environment.fog.as_ref().filter(|fog| fog.falloff > 0.0) else { return 0.0 };
-    let [_, height_m, _] = east_up_south_m(&environment.space, camera);
+    let height_m = terrain_position(&environment.space, camera.position).y;
     fog.extinction / fog.falloff * (fog.falloff * (fog.base - height_m as f32)).exp()
-}
-
-fn east_up_south_m(space: &Space, camera: &Camera) -> [f64; 3] {
-    let offset_m = (DVec3::from(camera.position) - DVec3::from(space.origin)) * space.metres_per_unit;
-    let axes = [space.direction(90.0, 0.0), space.direction(0.0, 90.0), space.direction(180.0, 0.0)];
-    axes.map(|axis| offset_m.dot(Vec3::from(axis).as_dvec3()))
 }

@@ -49,6 +49,7 @@ pub use statistics::Statistics;
 pub use temporal::jitter::jittered_cameras;
 pub use terrain::Terrain;
 pub use timing::{PassTime, Timings};
+pub use viewpoint::{host_position, terrain_position};
 
 /// The guide needs a crate that calls wgpu by its own name.
 #[cfg(doctest)]

@@ -39,13 +39,13 @@ pub(crate) fn terrain_from_host(space: &Space) -> Mat3 {
     if space.up == UpAxis::Z { Mat3::from_cols(Vec3::X, Vec3::NEG_Z, Vec3::Y) } else { Mat3::IDENTITY }
 }
 
-/// A place in the host's axes and units, in terrain space.
-pub(crate) fn terrain_position(space: &Space, position: [f64; 3]) -> DVec3 {
+/// A place in the host's axes and units, in terrain space: metres east, up and south of the origin.
+pub fn terrain_position(space: &Space, position: [f64; 3]) -> DVec3 {
     terrain_from_host(space).as_dmat3() * ((DVec3::from(position) - DVec3::from(space.origin)) * space.metres_per_unit)
 }
 
 /// A place in terrain space, in the host's axes and units.
-pub(crate) fn host_position(space: &Space, position_m: DVec3) -> [f64; 3] {
+pub fn host_position(space: &Space, position_m: DVec3) -> [f64; 3] {
     let from_origin_m = terrain_from_host(space).transpose().as_dmat3() * position_m;
     (DVec3::from(space.origin) + from_origin_m / space.metres_per_unit).into()
 }
@@ -135,10 +135,15 @@ impl Viewpoint {
 }
 
 impl Face {
+    /// The four sides and the near plane, facing inward.
+    pub fn planes(&self) -> [Vec4; 5] {
+        let [x, y, z, w] = [0, 1, 2, 3].map(|row| self.clip_from_offset.row(row));
+        [w - x, w + x, w - y, w + y, w - z]
+    }
+
     /// Whether a box of offsets may show.
     pub fn may_see(&self, low: Vec3, high: Vec3) -> bool {
-        let [x, y, z, w] = [0, 1, 2, 3].map(|row| self.clip_from_offset.row(row));
         let innermost = |plane: Vec4| Vec3::select(plane.xyz().cmpgt(Vec3::ZERO), high, low).extend(1.0);
-        [w - x, w + x, w - y, w + y, w - z].into_iter().all(|plane| plane.dot(innermost(plane)) >= 0.0)
+        self.planes().into_iter().all(|plane| plane.dot(innermost(plane)) >= 0.0)
     }
 }

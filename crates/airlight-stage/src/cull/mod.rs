@@ -18,7 +18,7 @@ use glam::{Vec3, Vec4, Vec4Swizzles};
 pub(crate) use self::tree::BoxTree;
 use self::{coverage::Reprojection, fog::FogReach, readback::Readback};
 use crate::gpu::Recorder;
-use crate::viewpoint::{Face, Viewpoint};
+use crate::viewpoint::Viewpoint;
 use crate::{Frame, Output};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,7 +62,7 @@ impl Culler {
         // The other passes show what fog hides, and parallel rays do not start at the camera.
         let is_foggy = culling.fog && frame.output == Output::Color && !viewpoint.is_orthographic();
         Sieve {
-            planes: (culling.frustum && !viewpoint.is_panorama()).then(|| planes(&viewpoint.faces[0])),
+            planes: (culling.frustum && !viewpoint.is_panorama()).then(|| viewpoint.faces[0].planes()),
             fog: is_foggy.then(|| FogReach::new(frame, viewpoint)).flatten(),
             occlusion: coverage.map(|coverage| Reprojection::new(Arc::clone(coverage), viewpoint)),
         }
@@ -115,10 +115,4 @@ impl Sieve {
 
 fn is_perspective(viewpoint: &Viewpoint) -> bool {
     !viewpoint.is_panorama() && !viewpoint.is_orthographic()
-}
-
-/// The four sides and the near plane, facing inward.
-fn planes(face: &Face) -> [Vec4; 5] {
-    let [x, y, z, w] = [0, 1, 2, 3].map(|row| face.clip_from_offset.row(row));
-    [w - x, w + x, w - y, w + y, w - z]
 }

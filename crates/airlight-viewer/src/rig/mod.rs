@@ -1,9 +1,9 @@
-//! The free camera. It works in level space: metres east, up and south of the scene's origin.
+//! The free camera. It works in the stage's terrain space: metres east, up and south of the scene's origin.
 
 use crate::{document::Document, simulation::Moment};
-use airlight::Space;
 use airlight_io::{CameraProjection, CameraSettings};
-use glam::{DMat3, DVec2, DVec3, Vec3};
+use airlight_stage::{host_position, terrain_position};
+use glam::{DMat3, DVec2, DVec3};
 
 /// How far above terrain the camera stays.
 const CLEARANCE_M: f64 = 0.5;
@@ -49,7 +49,7 @@ impl Pose {
     pub fn of(moment: &Moment) -> Self {
         let (camera, space) = (&moment.scene.camera, &moment.scene.environment.space);
         let mut pose = Self {
-            position_m: level_from_world(space, camera.camera(space, 1.0).position),
+            position_m: terrain_position(space, camera.camera(space, 1.0).position),
             azimuth_deg: camera.azimuth,
             pitch_deg: camera.pitch,
             reach_m: OPEN_REACH_M,
@@ -134,7 +134,7 @@ impl Pose {
     /// The scene's lens, from here.
     pub fn camera(&self, moment: &Moment) -> CameraSettings {
         let mut camera = moment.scene.camera.clone();
-        camera.position = Some(world_from_level(&moment.scene.environment.space, self.position_m));
+        camera.position = Some(host_position(&moment.scene.environment.space, self.position_m));
         (camera.azimuth, camera.pitch, camera.ortho_scale) = (self.azimuth_deg, self.pitch_deg, self.ortho_scale);
         camera
     }
@@ -175,26 +175,13 @@ fn subject(moment: &Moment) -> Option<(DVec3, f64)> {
     }
     let volume = environment.volumes.last()?;
     let diagonal_m = volume.edges.map_or(volume.size.into(), |edges| edges.map(DVec3::from).into_iter().sum::<DVec3>());
-    Some((level_from_world(&environment.space, volume.center), 0.55 * diagonal_m.length()))
+    Some((terrain_position(&environment.space, volume.center), 0.55 * diagonal_m.length()))
 }
 
 /// Vertical, and only roughly so for a lens that is given by its focal length.
 fn fov_rad(camera: &CameraSettings) -> f64 {
     let of_lens = camera.focal_length.map(|focal_mm| 2.0 * (0.5 * camera.sensor_height / focal_mm).atan());
     of_lens.unwrap_or(camera.fov.unwrap_or(60.0).to_radians())
-}
-
-fn level_axes(space: &Space) -> DMat3 {
-    let axis = |azimuth, elevation| Vec3::from(space.direction(azimuth, elevation)).round().as_dvec3();
-    DMat3::from_cols(axis(90.0, 0.0), axis(0.0, 90.0), axis(180.0, 0.0))
-}
-
-fn level_from_world(space: &Space, position: [f64; 3]) -> DVec3 {
-    level_axes(space).transpose() * (DVec3::from(position) - DVec3::from(space.origin)) * space.metres_per_unit
-}
-
-pub fn world_from_level(space: &Space, position_m: DVec3) -> [f64; 3] {
-    (DVec3::from(space.origin) + level_axes(space) * position_m / space.metres_per_unit).into()
 }
 
 #[cfg(test)]

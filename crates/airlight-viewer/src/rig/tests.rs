@@ -1,5 +1,6 @@
 use super::*;
 use crate::simulation::tests::world;
+use glam::Vec3;
 use proptest::prelude::*;
 use std::time::Instant;
 
@@ -20,7 +21,7 @@ proptest! {
     fn an_orbit_holds_its_pivot_in_the_middle_and_can_be_kept(scene in 0..2usize, turn: [i8; 2], zoom in -2.0..2.0) {
         let before = moment(SCENES[scene]);
         let (mut pose, space) = (Pose::of(&before), &before.scene.environment.space);
-        let pivot = DVec3::from(world_from_level(space, pose.pivot_m()));
+        let pivot = DVec3::from(host_position(space, pose.pivot_m()));
         let turn = DVec2::from(turn.map(f64::from)) / 100.0;
         pose.follow(&Gesture { turn, zoom, ..Default::default() }, Mode::Orbit, &before);
 

@@ -4,10 +4,11 @@ use super::{App, dialogs::Dialog, overlays::Notice, settings::Settings};
 use crate::{
     Error,
     host::preset_at,
-    rig::{self, Mode, Pose},
+    rig::{Mode, Pose},
     session::FileKind,
     simulation::{Moment, Order},
 };
+use airlight_stage::host_position;
 use egui::{Context, ViewportCommand};
 use std::path::{Path, PathBuf};
 
@@ -80,7 +81,7 @@ impl App {
                 kind => {
                     // On terrain, the origin may be miles away or inside a mountain.
                     let pivot_m = self.viewport.free.unwrap_or_else(|| Pose::of(moment)).pivot_m().with_y(0.0);
-                    let spot = rig::world_from_level(&moment.scene.environment.space, pivot_m);
+                    let spot = host_position(&moment.scene.environment.space, pivot_m);
                     session.add(&path, kind, moment.scene.terrain.is_some().then_some(spot))?;
                     self.notice = Some(Notice::new(format!("Added {}", path.display()), false));
                 }

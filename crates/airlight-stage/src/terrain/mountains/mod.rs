@@ -144,9 +144,9 @@ mod tests {
             prop_assert!(land == generate(seed, 256));
             prop_assert!(land != generate(seed + 1, 256));
             prop_assert_eq!(land.range(), [0.0, 1.0]);
-        prop_assert_eq!(land.at(0, 0), 0.0);
-        prop_assert!((3..8).all(|z| (-8..8).any(|x| land.at(x, -z) < 0.03)), "no valley leads north");
-    }
+            prop_assert_eq!(land.at(0, 0), 0.0);
+            prop_assert!((3..8).all(|z| (-8..8).any(|x| land.at(x, -z) < 0.03)), "no valley leads north");
+        }
 
         #[test]
         fn all_water_reaches_the_main_river(seed: u64) {
