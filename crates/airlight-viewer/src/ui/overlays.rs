@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 const MARGIN: f32 = 10.0;
 /// The order of a frame.
-const PARTS: [&str; 5] = ["update", "prepare", "stage", "composite", "post"];
+const PARTS: [&str; 6] = ["update", "prepare", "stage", "composite", "particles", "post"];
 
 /// The outcome of the last thing that was done.
 pub struct Notice {
