@@ -61,6 +61,7 @@ impl Plugin for AirlightPlugin {
             return;
         };
         let limits = device.limits();
+        // Making a renderer is the library's check of a device, and costs only its samplers.
         if let Err(error) = airlight::wgpu29::Renderer::new(device.wgpu_device()) {
             warn!("Airlight is off. It needs WebGPU or its like, so WebGL2 will not do: {error}");
             return;

@@ -25,8 +25,15 @@ pub(crate) fn plugin(app: &mut App) {
     app.add_systems(PostUpdate, follow_sky.before(TransformSystems::Propagate));
 }
 
-fn follow_sky(weather: Res<Weather>, lights: Query<(&mut DirectionalLight, &mut Transform), With<FollowsSky>>) {
-    if lights.is_empty() || weather.validate().is_err() {
+fn follow_sky(
+    weather: Res<Weather>,
+    lights: Query<(&mut DirectionalLight, &mut Transform), With<FollowsSky>>,
+    mut is_valid: Local<Option<bool>>,
+) {
+    if weather.is_changed() {
+        *is_valid = None;
+    }
+    if lights.is_empty() || !*is_valid.get_or_insert_with(|| weather.validate().is_ok()) {
         return;
     }
     let [east, up, south] = weather.space.origin;

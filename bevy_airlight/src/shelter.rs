@@ -4,6 +4,7 @@ use airlight::{Occluder, OccluderMesh};
 use bevy::mesh::PrimitiveTopology;
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
+use std::sync::Arc;
 
 /// Makes the meshes of an entity and of its descendants keep sky light, rain and snow out of what they enclose.
 ///
@@ -14,7 +15,7 @@ use bevy::prelude::*;
 pub struct Shelter;
 
 #[derive(Resource, Default)]
-pub(crate) struct Shelters(pub Vec<Occluder>);
+pub(crate) struct Shelters(pub Arc<[Occluder]>);
 
 pub(crate) fn add_to(app: &mut App) {
     app.init_resource::<Shelters>().add_systems(Last, gather);
@@ -41,8 +42,7 @@ fn gather(
         let axes = transform.affine().matrix3.to_cols_array_2d();
         Some(Occluder::mesh(mesh, transform.translation().as_dvec3().into(), axes))
     });
-    shelters.0.clear();
-    shelters.0.extend(occluders);
+    shelters.0 = occluders.collect();
 }
 
 fn occluder_mesh(mesh: &Mesh) -> Option<OccluderMesh> {

@@ -3,7 +3,7 @@
 use crate::{lights::Lights, placed::Placed};
 use airlight::{Environment, UpAxis};
 use bevy::prelude::*;
-use std::ops::Deref;
+use std::{ops::Deref, sync::Arc};
 
 /// Sky, fog, clouds, rain and frost. The default is a clear day on Earth.
 ///
@@ -18,7 +18,8 @@ pub struct Weather(pub Environment);
 /// While a setting is out of range, an error is logged and this stays as it was.
 #[derive(Resource, Debug, Clone, Default)]
 pub struct CurrentWeather {
-    environment: Environment,
+    /// Always valid, and shared with the render world.
+    pub(crate) environment: Arc<Environment>,
     /// Bevy's point and spot lights, which end the environment's list.
     pub(crate) lamps: Vec<Entity>,
 }
@@ -69,10 +70,11 @@ fn gather(
     lights.set_sun(&mut environment);
     let lamps = lights.add_lamps(&mut environment);
     let outcome = match environment.space.up {
+        UpAxis::Y if environment == *current.environment => Ok(()),
         UpAxis::Y => environment.validate().map_err(|error| error.to_string()),
         _ => Err("space.up must be Y, as Bevy's is".to_owned()),
     };
     if complaint.unless_ok(outcome).is_some() {
-        *current = CurrentWeather { environment, lamps };
+        *current = CurrentWeather { environment: Arc::new(environment), lamps };
     }
 }

@@ -15,6 +15,7 @@ use bevy::render::render_resource::BindGroup;
 use bevy::render::renderer::RenderDevice;
 use bevy::render::sync_world::RenderEntity;
 use bevy::render::{Extract, RenderApp, RenderStartup};
+use std::sync::Arc;
 
 #[derive(Resource)]
 pub struct State {
@@ -27,11 +28,11 @@ pub struct State {
 
 #[derive(Default)]
 struct FrameState {
-    environment: Environment,
+    environment: Arc<Environment>,
     time_s: f64,
     /// Bevy's point and spot lights, each with its place in the environment's list.
     lamps: Vec<(Entity, usize)>,
-    occluders: Vec<Occluder>,
+    occluders: Arc<[Occluder]>,
     is_updated: bool,
 }
 
@@ -77,7 +78,7 @@ fn extract(
     let first_lamp = weather.lights.len() - weather.lamps.len();
     let lamps = weather.lamps.iter().zip(first_lamp..).filter_map(|(lamp, at)| Some((twins.get(*lamp).ok()?, at)));
     state.frame = FrameState {
-        environment: Environment::clone(&weather),
+        environment: weather.environment.clone(),
         time_s: time.elapsed_secs_f64(),
         lamps: lamps.collect(),
         occluders: shelters.0.clone(),

@@ -93,6 +93,6 @@ impl Shadows<'_, '_> {
 
 fn map_of(view: &ExtractedView, layer: u32) -> ShadowMap {
     let clip_from_world =
-        view.clip_from_world.unwrap_or(view.clip_from_view * view.world_from_view.to_matrix().inverse());
+        view.clip_from_world.unwrap_or_else(|| view.clip_from_view * view.world_from_view.to_matrix().inverse());
     ShadowMap::new(clip_from_world.to_cols_array_2d(), Depth::Reversed).with_layer(layer)
 }
