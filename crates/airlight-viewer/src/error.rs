@@ -2,7 +2,7 @@
 
 use std::{io, path::PathBuf};
 
-/// Once the window is open, these are shown in it instead.
+/// Once the window is open, those that it can outlive are shown in it instead.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -42,6 +42,12 @@ pub enum Error {
     /// No graphics adapter can draw to the window.
     #[error("no graphics adapter can draw to a window")]
     NoAdapter,
+    /// The driver has given up on the device, for this reason.
+    #[error("the GPU was lost ({0}). If that happens again, try a lower --quality or a newer driver")]
+    DeviceLost(String),
+    /// The GPU has no room for the scene at this size.
+    #[error("the GPU is out of memory. Try a smaller --size, a lower --quality or less scenery")]
+    OutOfMemory,
     /// The window or the GPU failed.
     #[error("the window failed: {0}")]
     Window(String),

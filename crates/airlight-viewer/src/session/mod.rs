@@ -217,11 +217,20 @@ impl Session {
         Ok(())
     }
 
-    /// Writes `NAME-001.png` beside the scene, or the first such name that is free.
     pub fn save_picture(&self, png: &[u8]) -> Result<PathBuf, Error> {
+        self.save_beside("png", png)
+    }
+
+    /// Writes a copy with the unsaved changes, if there are any, and leaves the scene's own file alone.
+    pub fn rescue(&self) -> Result<Option<PathBuf>, Error> {
+        self.is_modified().then(|| self.save_beside("toml", &self.document.to_bytes())).transpose()
+    }
+
+    /// Writes `NAME-001.EXTENSION` beside the scene, or the first such name that is free.
+    fn save_beside(&self, extension: &str, bytes: &[u8]) -> Result<PathBuf, Error> {
         let stem = self.path().file_stem().unwrap_or_default().to_string_lossy();
-        let mut paths = (1u32..).map(|number| self.folder().join(format!("{stem}-{number:03}.png")));
+        let mut paths = (1u32..).map(|number| self.folder().join(format!("{stem}-{number:03}.{extension}")));
         let path = paths.find(|path| path.symlink_metadata().is_err()).unwrap_or_default();
-        (self.reader.host.replace)(&path, png).map_err(Error::Write).map(|()| path)
+        (self.reader.host.replace)(&path, bytes).map_err(Error::Write).map(|()| path)
     }
 }

@@ -142,3 +142,14 @@ fn a_failed_save_or_open_loses_nothing() {
     let pictures = [b"one", b"two"].map(|png| desk.session.save_picture(png).unwrap());
     assert_eq!(pictures.map(|path| fs::read(path).unwrap()), [b"one", b"two"]);
 }
+
+#[test]
+fn unsaved_changes_are_rescued_into_a_new_file() {
+    let mut desk = Desk::new("sun.elevation = 10.0\n");
+    assert_eq!(desk.session.rescue().unwrap(), None);
+    desk.session.document.set("sun.elevation", &1.5.into());
+    let copy = desk.session.rescue().unwrap().unwrap();
+    assert_eq!(copy, desk.folder.path().join("scene-001.toml"));
+    assert_eq!(fs::read(copy).unwrap(), b"sun.elevation = 1.5\n");
+    assert_eq!(fs::read(desk.session.path()).unwrap(), b"sun.elevation = 10.0\n");
+}

@@ -14,16 +14,19 @@ mod timeline;
 pub mod toolbar;
 mod viewport;
 
-use crate::{Options, canvas::Canvas, session::Session, simulation::Moment, window::Screen};
+use crate::{
+    Options,
+    canvas::Canvas,
+    session::Session,
+    simulation::Moment,
+    window::{Health, Screen},
+};
 use actions::Action;
 use dialogs::Dialog;
 use egui::{CentralPanel, Context, Event, Panel, ViewportCommand};
 use overlays::Notice;
 use settings::Settings;
-use std::{
-    sync::{Arc, OnceLock},
-    time::Instant,
-};
+use std::time::Instant;
 use timeline::Timeline;
 use viewport::Viewport;
 
@@ -42,8 +45,7 @@ pub struct App {
     after_saving: Option<Action>,
     /// Input that is kept for the next frame.
     held_events: Vec<Event>,
-    /// The device's first complaint, which wgpu would otherwise panic with.
-    gpu_failure: Arc<OnceLock<String>>,
+    health: Health,
     adapter_name: String,
     problem: Option<String>,
     title: String,
@@ -61,13 +63,11 @@ impl App {
         screen: &Screen,
         session: Session,
         options: &Options,
+        health: Health,
     ) -> Result<Self, airlight_stage::Error> {
         theme::apply(context);
         // A slow frame between press and release must not undo a click.
         context.options_mut(|options| options.input_options.max_click_duration = f64::INFINITY);
-        let gpu_failure = Arc::new(OnceLock::new());
-        let slot = gpu_failure.clone();
-        screen.device.on_uncaptured_error(Arc::new(move |error| _ = slot.set(format!("the GPU failed: {error}"))));
 
         let adapter = screen.adapter.get_info();
         let is_software = adapter.device_type == wgpu::DeviceType::Cpu;
@@ -82,7 +82,7 @@ impl App {
             actions: vec![Action::Play(!is_software && session.has_motion())],
             after_saving: None,
             held_events: Vec::new(),
-            gpu_failure,
+            health,
             adapter_name: adapter.name,
             problem: None,
             title: String::new(),
@@ -172,7 +172,7 @@ impl App {
     }
 
     fn report(&mut self, context: &Context) {
-        let problem = self.gpu_failure.get().map(String::as_str).or(self.session.problem());
+        let problem = self.health.complaint().or(self.session.problem());
         let problem = problem.or(self.canvas.problem.as_deref()).map(String::from);
         if problem != self.problem {
             problem.iter().filter(|_| self.problem.is_none()).for_each(|problem| overlays::tell(problem, true));
@@ -183,6 +183,15 @@ impl App {
         if title != self.title {
             self.title = title.clone();
             context.send_viewport_cmd(ViewportCommand::Title(title));
+        }
+    }
+
+    /// For a window that has to close without asking.
+    pub fn rescue(&self) {
+        match self.session.rescue() {
+            Ok(Some(path)) => overlays::tell(&format!("Your unsaved changes are in {}", path.display()), false),
+            Ok(None) => {}
+            Err(error) => overlays::tell(&error.to_string(), true),
         }
     }
 

@@ -1,8 +1,10 @@
 //! Opens the window, and runs its events through the panels.
 
 mod hdr;
+mod health;
 mod screen;
 
+pub use health::Health;
 pub use screen::Screen;
 #[cfg(test)]
 pub use screen::device_descriptor;
@@ -39,6 +41,7 @@ impl Default for Options {
 /// Shows a scene file, a preset, or a new scene with one model, terrain or volume, until the window is closed.
 ///
 /// Call it once, on the main thread. What is saved, reloaded or refused meanwhile is also told on standard error.
+/// It wraps the panic hook, so that a GPU that fails ends it with an error alone.
 pub fn run(scene: &Path, host: Host, options: &Options) -> Result<(), Error> {
     let context = egui::Context::default();
     let waker = context.clone();
@@ -57,7 +60,9 @@ pub fn run(scene: &Path, host: Host, options: &Options) -> Result<(), Error> {
         // The loop may have ended.
         Instant::now().checked_add(request.delay).into_iter().for_each(|due| _ = proxy.send_event(due));
     });
-    let mut shell = Shell { context, options, session: Some(session), open: None, due: None, outcome: Ok(()) };
+    let health = Health::default();
+    health.hush_panics();
+    let mut shell = Shell { context, options, health, session: Some(session), open: None, due: None, outcome: Ok(()) };
     events.run_app(&mut shell).map_err(failure)?;
     shell.outcome
 }
@@ -66,6 +71,7 @@ pub fn run(scene: &Path, host: Host, options: &Options) -> Result<(), Error> {
 struct Shell<'a> {
     context: egui::Context,
     options: &'a Options,
+    health: Health,
     /// Until the window opens.
     session: Option<Session>,
     open: Option<Open>,
@@ -90,7 +96,7 @@ impl Shell<'_> {
             .with_min_inner_size([640.0, 360.0])
             .with_drag_and_drop(true);
         let window = Arc::new(egui_winit::create_window(&self.context, events, &builder).map_err(failure)?);
-        let screen = Screen::new(events, &window, self.options.hdr)?;
+        let screen = Screen::new(events, &window, self.options.hdr, &self.health)?;
         let (scale, longest) = (window.scale_factor() as f32, screen.device.limits().max_texture_dimension_2d as usize);
         let input = egui_winit::State::new(
             self.context.clone(),
@@ -102,12 +108,17 @@ impl Shell<'_> {
         );
         let mut info = ViewportInfo::default();
         egui_winit::update_viewport_info(&mut info, &self.context, &window, true);
-        let app = App::new(&self.context, &screen, session, self.options).map_err(failure)?;
+        let app = App::new(&self.context, &screen, session, self.options, self.health.clone()).map_err(failure)?;
         window.request_redraw();
         Ok(Open { app, screen, input, info, window })
     }
 
     fn end(&mut self, events: &ActiveEventLoop, outcome: Result<(), Error>) {
+        if let Some(open) = self.open.take_if(|_| outcome.is_err()) {
+            open.app.rescue();
+            // Taking down a surface that failed within a frame could panic again.
+            std::mem::forget(open);
+        }
         (self.open, self.outcome) = (None, outcome);
         events.exit();
     }
@@ -138,7 +149,7 @@ impl Open {
 
 impl ApplicationHandler<Instant> for Shell<'_> {
     fn resumed(&mut self, events: &ActiveEventLoop) {
-        match self.session.take().map(|session| self.open(events, session)) {
+        match self.session.take().map(|session| self.health.guard(|| self.open(events, session))) {
             Some(Ok(open)) => self.open = Some(open),
             Some(Err(error)) => self.end(events, Err(error)),
             None => {}
@@ -152,7 +163,7 @@ impl ApplicationHandler<Instant> for Shell<'_> {
     fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         let Some(open) = &mut self.open else { return };
         if event == WindowEvent::RedrawRequested {
-            match open.draw(&self.context) {
+            match self.health.guard(|| open.draw(&self.context)) {
                 Ok(true) => {}
                 ended => self.end(events, ended.map(drop)),
             }

@@ -1,6 +1,9 @@
 //! The window's device and surface, and what is drawn onto them.
 
-use super::hdr::{Hdr, Layering};
+use super::{
+    Health,
+    hdr::{Hdr, Layering},
+};
 use crate::{Error, canvas::failure};
 use egui::{ClippedPrimitive, Color32, Rect, TextureId, TexturesDelta, Ui, pos2};
 use egui_wgpu::{Renderer, RendererOptions, ScreenDescriptor};
@@ -23,7 +26,12 @@ pub struct Screen {
 }
 
 impl Screen {
-    pub fn new(events: &ActiveEventLoop, window: &Arc<Window>, wants_hdr: bool) -> Result<Self, Error> {
+    pub fn new(
+        events: &ActiveEventLoop,
+        window: &Arc<Window>,
+        wants_hdr: bool,
+        health: &Health,
+    ) -> Result<Self, Error> {
         let display = Box::new(events.owned_display_handle());
         let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_with_display_handle_from_env(display));
         let surface = instance.create_surface(window.clone()).map_err(|_| Error::NoAdapter)?;
@@ -33,6 +41,7 @@ impl Screen {
         let adapter = pollster::block_on(instance.request_adapter(&options)).map_err(|_| Error::NoAdapter)?;
         let (device, queue) =
             pollster::block_on(adapter.request_device(&device_descriptor(&adapter))).map_err(failure)?;
+        health.watch(&device);
 
         let offered = surface.get_capabilities(&adapter);
         let hdr = Hdr::of(&offered, &surface.display_hdr_info(&adapter)).filter(|_| wants_hdr);
