@@ -39,11 +39,21 @@ function say(selector, text) {
 }
 
 /**
+ * Nothing replaces the message of a failure.
+ *
+ * @param {string} text
+ * @returns {void}
+ */
+function announce(text) {
+  if (!hasFailed) say("#message", text);
+}
+
+/**
  * @param {unknown} cause
  * @returns {void}
  */
 function fail(cause) {
-  if (!hasFailed) say("#message", `Drawing has stopped. Reload the page to start again. The cause: ${cause}`);
+  announce(`Drawing has stopped. Reload the page to start again. The cause: ${cause}`);
   hasFailed = true;
 }
 
@@ -98,7 +108,7 @@ async function run(demo) {
   let [seconds, last] = [0, performance.now()];
   for (let frame = 1; !hasFailed; frame++) {
     if (isNew) {
-      say("#message", "Making the landscape…");
+      announce("Making the landscape…");
       // The message is painted between these two.
       await nextFrame();
       await nextFrame();
@@ -106,7 +116,7 @@ async function run(demo) {
       if (!names.includes(settings.scene)) settings = { ...settings, scene: FIRST_SCENE, pose: [] };
       chooser.value = settings.scene;
       say("#summary", demo.show(settings.scene));
-      say("#message", "Compiling shaders…");
+      announce("Compiling shaders…");
       demo.set_pose(Float64Array.from(settings.pose));
       for (const slider of sliders)
         slider.valueAsNumber = settings.shares.get(slider.name) ?? demo.read(slider.name) ?? 0;
@@ -122,7 +132,7 @@ async function run(demo) {
     const took = performance.now() - start;
     demo.observe(took);
     canvas.dataset.frame = String(frame);
-    if (!hasFailed) say("#message", "");
+    announce("");
     if (frame % 30 === 1)
       say("#speed", `${canvas.width} × ${canvas.height}, ${demo.quality()} quality, ${took.toFixed(0)} ms`);
   }

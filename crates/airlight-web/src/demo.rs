@@ -29,8 +29,11 @@ impl Demo {
     pub async fn open(canvas: HtmlCanvasElement, on_failure: Function) -> Result<Demo, JsError> {
         let screen = Screen::open(canvas).await?;
         FAILURE.set(Some(on_failure));
-        screen.device.on_uncaptured_error(std::sync::Arc::new(|error| fail(&error.to_string())));
-        screen.device.set_device_lost_callback(|_, message| fail(&message));
+        screen.device.on_uncaptured_error(std::sync::Arc::new(|error| match error {
+            wgpu::Error::OutOfMemory { .. } => fail("the GPU is out of memory. A smaller window needs less."),
+            error => fail(&error.to_string()),
+        }));
+        screen.device.set_device_lost_callback(|_, message| fail(&format!("the GPU was lost. {message}")));
         std::panic::set_hook(Box::new(|panic| fail(&panic.to_string())));
         let (stage, scene) = (Stage::new(&screen.device)?, SceneFile::parse("", b"")?.at(0.0)?);
         Ok(Self {

@@ -106,12 +106,13 @@ test("it draws a preset, follows a control, and keeps that in its link", async (
   await page.close();
 });
 
-test("every preset's frame is valid, and a link's text stays text", async () => {
+test("every preset's frame is valid, a link's text stays text, and a lost device is told", async () => {
   // The browser still compiles each shader and checks each command, but the software GPU is spared its part.
   const page = await open("scene=<img src=x onerror=alert(1)>&at=1e999_x", () => {
     GPUQueue.prototype.submit = () => {};
     const { createComputePipeline } = GPUDevice.prototype;
     GPUDevice.prototype.createComputePipeline = function ({ layout }) {
+      window.device = this;
       const module = this.createShaderModule({ code: "@compute @workgroup_size(1) fn idle() {}" });
       return createComputePipeline.call(this, { layout, compute: { module } });
     };
@@ -125,5 +126,8 @@ test("every preset's frame is valid, and a link's text stays text", async () => 
     await page.waitForFunction((name) => location.hash === `#scene=${name}`, name, { polling: 50 });
     await drawFrames(page, 1);
   }
+  await page.evaluate(() => window.device.destroy());
+  await page.getByText("Drawing has stopped").waitFor();
+  assert.match(await page.textContent("#message"), /the GPU was lost/);
   await page.close();
 });
