@@ -37,6 +37,15 @@ fn a_mistake_names_its_cause_and_keeps_the_old_output() {
 }
 
 #[test]
+fn a_name_with_spaces_and_accents_is_told_as_it_was_typed() {
+    let (folder, scene) = (Folder::with_scene(""), "là bas/Brume d'été.TOML");
+    folder.write(scene, "[fog]\nextinctoin = 1");
+    let output = folder.command("render -o OUT.PNG").arg(scene).output().unwrap();
+    let message = String::from_utf8(output.stderr).unwrap();
+    assert!(message.contains(&format!("{scene}, line 2: unknown key")), "{message}");
+}
+
+#[test]
 fn an_output_that_cannot_be_written_is_refused() {
     let folder = Folder::with_scene("");
     for (output, cause) in

@@ -93,7 +93,7 @@ fn stream_of(folder: &Folder, movie: &str) -> serde_json::Value {
 #[test]
 fn a_movie_has_the_frames_and_their_colours_whatever_its_name() {
     let folder = Folder::with_scene("sun.elevation = { keys = [[0, 2], [1, 40]] }\ncamera.pitch = 50\npost.ev100 = 12");
-    let (flags, name) = ("render scene.toml --size 33x17 --fps 5", "-a:b %d $(touch x);'#'.mp4");
+    let (flags, name) = ("render scene.toml --size 33x17 --fps 5", "-a:b %d été $(touch x);'#'.MP4");
     let output = folder.command(&format!("{flags} --frames 1-4")).arg(format!("--output={name}")).output().unwrap();
     assert!(output.status.success(), "{output:?}");
     assert_eq!(fs::read_dir(folder.path("")).unwrap().count(), 2, "only the scene and the movie are left");
