@@ -66,9 +66,7 @@ impl SceneFile {
 
     fn motion_key_times(&self) -> Vec<f64> {
         let mut times_s = self.target.file().map_or_else(Vec::new, |target| target.motion_key_times());
-        for table in MOVING_TABLES {
-            self.values_of(table).for_each(|value| keyframes::collect_times(value, &mut times_s));
-        }
+        times_s.extend(self.key_times(&MOVING_TABLES));
         times_s
     }
 

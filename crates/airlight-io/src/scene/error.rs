@@ -92,7 +92,7 @@ fn hint(suggestion: Option<&str>, known: &[String]) -> String {
 }
 
 /// A problem whose line has not been looked up yet.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(super) struct Fault {
     pub key: Key,
     pub problem: Problem,

@@ -1,6 +1,6 @@
 //! Builds and melts a scene's frost by the weather since time 0, so that any frame can be made alone.
 
-use super::{Files, Scene, SceneError, SceneFile, keyframes};
+use super::{Files, Scene, SceneError, SceneFile};
 
 /// The tables whose keyframes can change what the weather does to the frost.
 const WEATHER_TABLES: [&str; 5] = ["frost", "precipitation", "cloud_layer", "sun", "blend"];
@@ -11,10 +11,8 @@ impl SceneFile {
         let Some(frost) = scene.environment.frost.as_mut().filter(|frost| frost.temperature.is_some()) else {
             return Ok(());
         };
-        let mut bounds_s = vec![0.0, time_s];
-        for table in WEATHER_TABLES {
-            self.values_of(table).for_each(|value| keyframes::collect_times(value, &mut bounds_s));
-        }
+        let mut bounds_s = self.key_times(&WEATHER_TABLES);
+        bounds_s.extend([0.0, time_s]);
         bounds_s.retain(|bound_s| (0.0..=time_s).contains(bound_s));
         bounds_s.sort_by(f64::total_cmp);
         bounds_s.dedup();

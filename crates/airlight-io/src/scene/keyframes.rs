@@ -2,7 +2,7 @@
 
 use super::{decode::decode, error::Fault, instant, key::Key};
 use serde::Deserialize;
-use toml::Value;
+use toml::{Table, Value};
 
 #[derive(Deserialize, Default, Clone, Copy)]
 #[serde(rename_all = "lowercase")]
@@ -32,58 +32,37 @@ pub(super) fn collect_times(value: &Value, times_s: &mut Vec<f64>) {
     }
 }
 
-/// `value`, which was found at `key`, as it is at `time_s`.
-pub(super) fn evaluate(value: &Value, key: &Key, time_s: f64) -> Result<Value, Fault> {
+/// Refuses the first mistake in the keyframes within `value`, which was found at `key`.
+pub(super) fn check(value: &Value, key: &Key) -> Result<(), Fault> {
     match value {
         Value::Table(table) if table.contains_key("keys") => {
             if let Some(stray) = table.keys().find(|name| !matches!(name.as_str(), "keys" | "ease")) {
                 return Err(Fault::unknown_key(key.child(stray), vec!["keys".into(), "ease".into()]));
             }
-            let ease = table.get("ease").map(|ease| decode(ease.clone(), &key.child("ease"))).transpose()?;
-            sample(&table["keys"], ease.unwrap_or_default(), &key.child("keys"), time_s)
+            table.get("ease").map(|ease| decode::<Ease>(ease.clone(), &key.child("ease"))).transpose()?;
+            check_frames(&table["keys"], &key.child("keys"))
         }
-        Value::Table(table) => evaluate_entries(table.iter(), key, time_s),
-        Value::Array(list) => {
-            let entry = |(index, value)| evaluate_child(value, key, index, time_s);
-            list.iter().enumerate().map(entry).collect::<Result<_, _>>().map(Value::Array)
-        }
-        _ => Ok(value.clone()),
+        Value::Table(table) => check_entries(table, key),
+        Value::Array(list) => list.iter().enumerate().try_for_each(|(index, value)| check_child(value, key, index)),
+        _ => Ok(()),
     }
 }
 
-/// A table of `entries`, which were found at `key`, as they are at `time_s`.
-pub(super) fn evaluate_entries<'a>(
-    entries: impl Iterator<Item = (&'a String, &'a Value)>,
-    key: &Key,
-    time_s: f64,
-) -> Result<Value, Fault> {
-    let entry = |(name, value): (&String, _)| Ok((name.clone(), evaluate_child(value, key, name, time_s)?));
-    entries.map(entry).collect::<Result<_, _>>().map(Value::Table)
+/// The same for each entry of a table that cannot be keyframes itself.
+pub(super) fn check_entries(table: &Table, key: &Key) -> Result<(), Fault> {
+    table.iter().try_for_each(|(name, value)| check_child(value, key, name))
 }
 
-/// Making a key costs more than copying a plain value.
-fn evaluate_child(value: &Value, parent: &Key, step: impl ToString, time_s: f64) -> Result<Value, Fault> {
-    if any_within(value) { evaluate(value, &parent.child(step), time_s) } else { Ok(value.clone()) }
-}
-
-fn sample(keys: &Value, ease: Ease, key: &Key, time_s: f64) -> Result<Value, Fault> {
-    let frames = checked_frames(keys, key)?;
-    let after = frames.partition_point(|&(start_s, _)| start_s <= time_s);
-    let (start_s, from) = frames[after.saturating_sub(1)];
-    let Some(&(end_s, to)) = frames.get(after).filter(|_| time_s > start_s) else { return Ok(from.clone()) };
-    let share = (time_s - start_s) / (end_s - start_s);
-    Ok(match ease {
-        Ease::Linear => mix(from, to, share),
-        Ease::Smooth => mix(from, to, share * share * (3.0 - 2.0 * share)),
-        Ease::Step => from.clone(),
-    })
+/// Making a key costs more than looking through a plain value.
+fn check_child(value: &Value, parent: &Key, step: impl ToString) -> Result<(), Fault> {
+    if any_within(value) { check(value, &parent.child(step)) } else { Ok(()) }
 }
 
 /// At least one pair of a time and a value, with rising times and values of one shape.
-fn checked_frames<'a>(keys: &'a Value, key: &Key) -> Result<Vec<(f64, &'a Value)>, Fault> {
+fn check_frames(keys: &Value, key: &Key) -> Result<(), Fault> {
     let list = keys.as_array().filter(|list| !list.is_empty());
     let list = list.ok_or_else(|| Fault::bad_value(key.clone(), "must be a list of [seconds, value] pairs"))?;
-    let mut frames: Vec<(f64, &Value)> = Vec::with_capacity(list.len());
+    let mut before = None;
     for (index, frame) in list.iter().enumerate() {
         let refuse = |reason: &str| Fault::bad_value(key.child(index), reason);
         let Some([time, value]) = frame.as_array().map(Vec::as_slice) else {
@@ -91,15 +70,47 @@ fn checked_frames<'a>(keys: &'a Value, key: &Key) -> Result<Vec<(f64, &'a Value)
         };
         let time_s =
             number(time).filter(|time_s| time_s.is_finite()).ok_or_else(|| refuse("must start with seconds"))?;
-        match frames.last() {
-            Some(&(last_s, _)) if time_s <= last_s => return Err(refuse("must be later than the pair before it")),
-            Some(&(_, last)) if !same_shape(last, value) => {
+        match before {
+            Some((last_s, _)) if time_s <= last_s => return Err(refuse("must be later than the pair before it")),
+            Some((_, last)) if !same_shape(last, value) => {
                 return Err(refuse("must have the same kind of value as the pair before it"));
             }
-            _ => frames.push((time_s, value)),
+            _ => before = Some((time_s, value)),
         }
     }
-    Ok(frames)
+    Ok(())
+}
+
+/// `value`, which must have passed [`check`], as it is at `time_s`.
+pub(super) fn evaluate(value: &Value, time_s: f64) -> Value {
+    match (value, value.get("keys").and_then(Value::as_array)) {
+        (_, Some(frames)) => {
+            let ease = value.get("ease").and_then(|ease| ease.clone().try_into().ok());
+            sample(frames, ease.unwrap_or_default(), time_s)
+        }
+        (Value::Table(table), _) => evaluate_entries(table.iter(), time_s),
+        (Value::Array(list), _) => Value::Array(list.iter().map(|value| evaluate(value, time_s)).collect()),
+        _ => value.clone(),
+    }
+}
+
+/// A table of `entries` as they are at `time_s`.
+pub(super) fn evaluate_entries<'a>(entries: impl Iterator<Item = (&'a String, &'a Value)>, time_s: f64) -> Value {
+    Value::Table(entries.map(|(name, value)| (name.clone(), evaluate(value, time_s))).collect())
+}
+
+fn sample(frames: &[Value], ease: Ease, time_s: f64) -> Value {
+    let seconds = |frame: &Value| number(&frame[0]).unwrap_or_default();
+    let after = frames.partition_point(|frame| seconds(frame) <= time_s);
+    let start = &frames[after.saturating_sub(1)];
+    let (start_s, from) = (seconds(start), &start[1]);
+    let Some(end) = frames.get(after).filter(|_| time_s > start_s) else { return from.clone() };
+    let (share, to) = ((time_s - start_s) / (seconds(end) - start_s), &end[1]);
+    match ease {
+        Ease::Linear => mix(from, to, share),
+        Ease::Smooth => mix(from, to, share * share * (3.0 - 2.0 * share)),
+        Ease::Step => from.clone(),
+    }
 }
 
 fn same_shape(a: &Value, b: &Value) -> bool {

@@ -18,6 +18,7 @@ mod links;
 mod model_files;
 mod model_source;
 mod models;
+mod nesting;
 mod overrides;
 mod pose;
 mod scatter;
@@ -47,7 +48,10 @@ use links::{Link, Naming};
 use overrides::Override;
 use serde::{Serialize, de::DeserializeOwned};
 use std::{io, path::Path, sync::Arc};
-use toml::Value;
+use toml::{
+    Value,
+    de::{DeTable, DeValue},
+};
 
 /// The newest version of the scene format, and the one that this crate reads.
 pub const SCENE_VERSION: i64 = 1;
@@ -114,6 +118,8 @@ pub struct SceneFile {
     name: String,
     text: String,
     tree: Value,
+    /// Made once, since a still may need the scene at many moments between each two keys.
+    keyframe_check: Result<(), Fault>,
     overrides: Vec<Override>,
     shelf: Shelf,
     target: Target,
@@ -140,11 +146,16 @@ impl SceneFile {
             return Err(syntax(None, &format!("its size is past the limit of {} MiB", MAX_SCENE_BYTES >> 20)));
         }
         let text = str::from_utf8(bytes).map_err(|error| syntax(Some(error.valid_up_to()), "save it as UTF-8 text"))?;
-        let table =
-            toml::from_str(text).map_err(|error| syntax(error.span().map(|span| span.start), error.message()))?;
+        let not_toml = |error: toml::de::Error| syntax(error.span().map(|span| span.start), error.message());
+        let root = DeValue::Table(DeTable::parse(text).map_err(not_toml)?.into_inner());
+        if let Some(offset) = nesting::offset_past_limit(root) {
+            return Err(syntax(Some(offset), &nesting::too_deep()));
+        }
+        let table = toml::from_str(text).map_err(not_toml)?;
         Ok(Self {
             name: name.into(),
             text: text.into(),
+            keyframe_check: keyframes::check_entries(&table, &Key::default()),
             tree: Value::Table(table),
             overrides: Vec::new(),
             shelf: Shelf::default(),
@@ -231,10 +242,18 @@ impl SceneFile {
         changes.filter_map(|change| change.value.as_ref()).chain(self.tree.get(table))
     }
 
+    /// The time of every keyframe within those tables.
+    fn key_times(&self, tables: &[&str]) -> Vec<f64> {
+        let mut times_s = Vec::new();
+        let values = tables.iter().flat_map(|table| self.values_of(table));
+        values.for_each(|value| keyframes::collect_times(value, &mut times_s));
+        times_s
+    }
+
     /// The wanted tables with their overrides, as they are at `time_s`.
     fn tree_at(&self, time_s: f64, is_wanted: impl Fn(&str) -> bool) -> Result<Value, Fault> {
         let tables = self.tree.as_table().into_iter().flatten().filter(|(name, _)| is_wanted(name));
-        let mut tree = keyframes::evaluate_entries(tables, &Key::default(), time_s)?;
+        let mut tree = keyframes::evaluate_entries(tables, time_s);
         for change in
             self.overrides.iter().filter(|change| change.key.steps().first().is_none_or(|table| is_wanted(table)))
         {
@@ -246,6 +265,7 @@ impl SceneFile {
     fn build(&self, time_s: f64, files: Files) -> Result<Scene, Fault> {
         // A later version may have changed anything, the keyframes included.
         check_version(&self.tree)?;
+        self.keyframe_check.clone()?;
         let mut tree = self.tree_at(time_s, |table| files > Files::Skip || !LOCAL_LISTS.contains(&table))?;
         check_version(&tree)?;
         overrides::remove(&mut tree, &Key::new("version"));

@@ -1,7 +1,7 @@
 //! Changes to a scene that are given apart from its file, as `key=value`.
 
-use super::{error::Fault, key::Key, keyframes};
-use toml::{Table, Value};
+use super::{error::Fault, key::Key, keyframes, nesting};
+use toml::{Table, Value, de::DeValue};
 
 #[derive(Debug, Clone)]
 pub(super) struct Override {
@@ -18,6 +18,10 @@ impl Override {
         if key.steps().is_empty() || value.is_empty() {
             return Err("it needs both a key and a value, such as sun.elevation=5".into());
         }
+        let is_deep = DeValue::parse(value).is_ok_and(|value| nesting::offset_past_limit(value.into_inner()).is_some());
+        if is_deep || key.steps().len() > nesting::MAX_DEPTH {
+            return Err(nesting::too_deep());
+        }
         Ok(Self { text: text.into(), key, value: Some(parse_value(value)?) })
     }
 
@@ -29,7 +33,10 @@ impl Override {
     pub fn apply(&self, tree: &mut Value, time_s: f64) -> Result<(), Fault> {
         let absent = || Fault::bad_value(self.key.clone(), "is not in the scene, so it cannot be removed");
         match &self.value {
-            Some(value) => insert(tree, &self.key, keyframes::evaluate(value, &self.key, time_s)?),
+            Some(value) => {
+                keyframes::check(value, &self.key)?;
+                insert(tree, &self.key, keyframes::evaluate(value, time_s))
+            }
             None => remove(tree, &self.key).map(drop).ok_or_else(absent),
         }
     }

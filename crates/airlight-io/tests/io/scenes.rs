@@ -1,6 +1,6 @@
 use crate::{assert_near, seeded};
 use airlight::{Almanac, Environment};
-use airlight_io::{Origin, Problem, Scene, SceneError, SceneFile, unix_seconds};
+use airlight_io::{Origin, Preset, Problem, Scene, SceneError, SceneFile, unix_seconds};
 use proptest::{prelude::*, sample::Index};
 
 const GREENWICH: &str = "[place]\ntime = 2026-06-21T12:00:00Z\nlatitude = 51.48\nlongitude = 0\n";
@@ -25,6 +25,30 @@ fn an_empty_file_is_a_clear_day() {
 fn windows_text_and_whole_numbers_are_read() {
     let environment = environment("\u{feff}version = 1\r\n[sun]\r\nelevation = 5\r\nirradiance = [1, 2, 3]\r\n", &[]);
     assert_eq!((environment.sun.elevation, environment.sun.irradiance), (5.0, [1.0, 2.0, 3.0]));
+}
+
+#[test]
+fn text_that_toml_forbids_is_refused_with_its_cause() {
+    let text = "# Dawn\n[sun]\nelevation = 5\n";
+    let wide: Vec<u8> = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for (bytes, cause) in [(wide, "save it as UTF-8"), (text.replace('\n', "\r").into(), "carriage return")] {
+        let message = SceneFile::parse("test.toml", &bytes).unwrap_err().to_string();
+        assert!(message.contains("line 1") && message.contains(cause), "{message}");
+    }
+}
+
+#[test]
+fn nesting_that_would_overflow_the_stack_is_refused() {
+    let key = ["a"; 70].join(".");
+    let deep = format!("{}1{}", format!("{key} = {{ ").repeat(70) + "a = ", " }".repeat(70));
+    let refusals = [
+        scene_at(&deep, &[], 0.0),
+        scene_at("", &[&format!("fog={{ {deep} }}")], 0.0),
+        scene_at("", &[&format!("{}=1", ["a"; 30_000].join("."))], 0.0),
+    ];
+    for refusal in refusals {
+        assert_eq!(refusal.unwrap_err().problem, Problem::Syntax("its keys and values nest more than 32 deep".into()));
+    }
 }
 
 #[test]
@@ -113,7 +137,14 @@ fn overrides_reach_into_lists_and_take_shell_forms() {
 
 #[test]
 fn a_mistaken_override_is_blamed_and_not_the_file() {
-    for assignment in ["sun.elevation=100", "sun.elevaton=5", "sun.elevation", "sun.irradiance[7]=1", "sun.disc.x=1"] {
+    for assignment in [
+        "sun.elevation=100",
+        "sun.elevaton=5",
+        "sun.elevation",
+        "sun.irradiance[7]=1",
+        "sun.disc.x=1",
+        "sun.azimuth={keys=[1]}",
+    ] {
         let error = scene_at("[sun]\ndisc = true\nirradiance = [1, 1, 1]", &[assignment], 0.0).unwrap_err();
         assert_eq!(error.origin, Origin::Override(assignment.into()));
     }
@@ -169,6 +200,45 @@ proptest! {
         match SceneFile::parse("test.toml", &bytes).and_then(|file| file.at(time_s)) {
             Ok(scene) => prop_assert!(scene.environment.validate().is_ok()),
             Err(error) => prop_assert!(matches!(error.origin, Origin::File { line: Some(_), .. }), "{}", error),
+        }
+    }
+}
+
+/// Values of every kind, at and beyond the ends of their ranges.
+const ODD_VALUES: [&str; 14] = [
+    "0",
+    "-1",
+    "1e-30",
+    "1e9",
+    "1e300",
+    "nan",
+    "-inf",
+    "4294967296",
+    "true",
+    "''",
+    "[]",
+    "{}",
+    "[[]]",
+    "{ keys = [[-1e308, 0], [1, 1], [1e308, 1e308]] }",
+];
+
+proptest! {
+    #![proptest_config(seeded(400))]
+
+    #[test]
+    fn any_override_of_a_preset_gives_a_valid_scene_or_a_mistake(preset: Index, line: Index, value: Index) {
+        let text = preset.get(Preset::ALL).toml;
+        let mut table = String::new();
+        let keys: Vec<String> = text.lines().filter_map(|line| {
+            if line.starts_with('[') {
+                table = line.replace("]]", ".0").replace(['[', ']'], "");
+            }
+            Some(format!("{table}.{}", line.split_once(" = ")?.0))
+        }).collect();
+        let mut file = SceneFile::parse("test.toml", text.as_bytes()).unwrap();
+        file.set(&format!("{}={}", line.get(&keys), value.get(&ODD_VALUES))).unwrap();
+        if let Ok(scene) = file.still_at(2.0) {
+            prop_assert_eq!(scene.environment.validate(), Ok(()));
         }
     }
 }
