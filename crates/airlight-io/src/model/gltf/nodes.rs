@@ -32,13 +32,24 @@ struct Builder<'a> {
     meshes: HashMap<usize, MeshFacts>,
     skins: HashMap<usize, usize>,
     objects: Budget,
+    borrowed_names: Budget,
 }
 
 /// The model, but for its animations.
 pub(super) fn read(data: &Data, tree: &Tree) -> Result<Model> {
     let objects = Budget::new(1 << 24, "16 million primitives, counting instances");
+    let borrowed_names = Budget::new(1 << 26, "64 MiB of cameras' names");
     let (model, materials) = (Model::default(), Materials::new());
-    let mut builder = Builder { data, tree, model, materials, meshes: HashMap::new(), skins: HashMap::new(), objects };
+    let mut builder = Builder {
+        data,
+        tree,
+        model,
+        materials,
+        meshes: HashMap::new(),
+        skins: HashMap::new(),
+        objects,
+        borrowed_names,
+    };
     for &index in &tree.order {
         let node = builder.node(index)?;
         builder.model.nodes.push(node);
@@ -65,6 +76,7 @@ impl Builder<'_> {
             node.camera = Some(lens(camera, index)?);
             if node.name.is_empty() {
                 node.name = camera.name.clone().unwrap_or_default();
+                self.borrowed_names.spend(node.name.len(), 1, part)?;
             }
         }
         if !tree.in_scene[index] || tree.hidden[index] {
@@ -106,9 +118,9 @@ impl Builder<'_> {
             }
             self.data.geometry.spend(joints, 64 * primitives, part)?;
         }
-        // Each node that bends a mesh has its own copy of the vertices.
+        // Each node that bends a mesh has its own copy of the vertices, and goes over it once for each target.
         let bends = node.skin.is_some() || facts.targets > 0;
-        self.data.geometry.spend(facts.vertices, if bends { 40 } else { 0 }, part)
+        self.data.geometry.spend(facts.vertices, if bends { 40 + facts.targets } else { 0 }, part)
     }
 
     fn mesh(&mut self, index: usize, user: &str) -> Result<MeshFacts> {

@@ -99,6 +99,17 @@ fn a_small_file_that_asks_for_too_much_is_refused() {
     file.set("nodes", vec![json!({ "mesh": 0 }); 2000]).set("scenes", json!([]));
     assert_says(file.read(), "past the limit of 2 GiB");
 
+    // And the time to add every target to that copy.
+    let mut file = Gltf::triangle();
+    file.set("accessors.0", endless("VEC3", 3000)).primitive("targets", vec![json!({}); 1000]);
+    file.set("nodes", vec![json!({ "mesh": 0 }); 1000]).set("scenes", json!([]));
+    assert_says(file.read(), "past the limit of 2 GiB");
+
+    let mut file = Gltf::triangle();
+    file.set("cameras", json!([{ "name": "a".repeat(100_000), "perspective": { "yfov": 1 } }]));
+    file.set("nodes", vec![json!({ "camera": 0 }); 1000]).set("scenes", json!([]));
+    assert_says(file.read(), "64 MiB of cameras' names");
+
     let mut file = Gltf::triangle();
     file.paint(&png_of([70_000, 1], png::ColorType::Grayscale, png::BitDepth::Eight, &[0; 70_000]));
     assert_says(file.read(), "70000");

@@ -15,8 +15,10 @@ fn every_container_gives_the_same_model() {
     assert_eq!((corners(&model), model.triangles()), (TRIANGLE.to_vec(), 1));
     assert_eq!(model.meshes[0].primitives[0].normals, [[0.0, 0.0, 1.0]; 3]);
 
-    let windows = format!("\u{feff}{}\r\n", file.text(None).replace('\n', "\r\n"));
-    assert_eq!(read(windows.as_bytes()).unwrap(), model);
+    for line_end in ["\r\n", "\r"] {
+        let saved = format!("\u{feff}{}{line_end}", file.text(None).replace('\n', line_end));
+        assert_eq!(read(saved.as_bytes()).unwrap(), model);
+    }
     assert_eq!(file.clone().set("accessors.0.count", 3.0).read().unwrap(), model);
     for uri in ["my%20data/%E2%9D%A4.bin", "my data\\❤.bin"] {
         let beside = |path: &Path| {

@@ -21,6 +21,8 @@ fn contents(path: &Path) -> io::Result<Vec<u8>> {
     Ok(match path.to_str().unwrap().replace('\\', "/").as_str() {
         "set/props/dolly.gltf" => dolly().text(Some("dolly.bin")).into(),
         "set/props/dolly.bin" => dolly().binary,
+        "set/Mes modèles/GRUE À 100%.GLTF" => dolly().text(Some("..\\donn%C3%A9es\\grue%201.BIN")).into(),
+        "set/Mes modèles/../données/grue 1.BIN" => dolly().binary,
         "set/rig.glb" => rigged_triangle().glb(),
         "set/bad.glb" => Gltf::triangle().set("nodes.0.mesh", 5).glb(),
         _ => return Err(io::ErrorKind::NotFound.into()),
@@ -41,6 +43,13 @@ fn a_file_is_read_once_for_every_table_and_moment() {
     let (first, later) = (file.at(0.0).unwrap(), file.at(5.0).unwrap());
     assert_eq!(first.models[0].model.get().unwrap().triangles(), 1);
     assert!(Arc::ptr_eq(first.models[0].model.get().unwrap(), later.scatters[0].model.get().unwrap()));
+}
+
+#[test]
+fn paths_may_have_capitals_spaces_and_accents() {
+    let models =
+        scene("model = [{ path = 'Mes modèles/GRUE À 100%.GLTF' }, { path = 'props/dolly.gltf' }]").unwrap().models;
+    assert_eq!(models[0].model.get().unwrap(), models[1].model.get().unwrap());
 }
 
 #[test]
