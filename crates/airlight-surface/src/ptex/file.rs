@@ -1,17 +1,17 @@
 //! Reads Ptex files.
 
-use super::{Polygons, unreadable};
+use super::Polygons;
+use super::header::{self, broken};
 use crate::{Error, Map};
 use glam::Vec4;
 use half::f16;
 use ptex::{DataType, MeshType, PtexReader};
 use std::io::Cursor;
 
-const MAX_FACES: usize = 1 << 20;
 const MAX_TEXELS: usize = 1 << 27;
-const MAX_CHANNELS: usize = 64;
+/// Over all channels.
+const MAX_VALUES: usize = 4 * MAX_TEXELS;
 const MAX_SIDE_LOG2: i8 = 14;
-const HEADER_BYTES: usize = 64;
 
 /// What a Ptex file holds.
 #[derive(Debug, Clone)]
@@ -32,33 +32,11 @@ pub(super) struct Face {
     pub stated_size: [usize; 2],
 }
 
-fn broken(reason: impl ToString) -> Error {
-    unreadable("Ptex", reason)
-}
-
-/// The reader takes memory for what the header claims.
-fn check_header(bytes: &[u8]) -> Result<(), Error> {
-    if !bytes.starts_with(b"Ptex") {
-        return Err(broken("it does not start as one does"));
-    }
-    let words = bytes.get(..HEADER_BYTES).ok_or_else(|| broken("it is cut short"))?.as_chunks().0;
-    let word = |index: usize| u32::from_le_bytes(words[index]) as usize;
-    let (channels, faces, metadata_bytes) = (word(5) & 0xffff, word(6), word(15));
-    if !(1..=MAX_FACES).contains(&faces) || !(1..=MAX_CHANNELS).contains(&channels) {
-        return Err(broken(format!(
-            "it has {faces} faces and {channels} channels, and may have 1 to {MAX_FACES} and 1 to {MAX_CHANNELS}"
-        )));
-    }
-    if [7, 8, 9, 10, 14].map(word).iter().sum::<usize>() > bytes.len() || metadata_bytes / 2048 > bytes.len() {
-        return Err(broken("it is cut short"));
-    }
-    Ok(())
-}
-
 impl FaceTextures {
-    /// Reads up to 2²⁰ faces and 2²⁷ texels. One channel is grey, and the first three of more are red, green and blue.
+    /// Reads up to 2²⁰ faces, 2²⁷ texels and 2²⁹ values in all channels. One channel is grey, and the first three of
+    /// more are red, green and blue.
     pub fn read(bytes: &[u8]) -> Result<Self, Error> {
-        check_header(bytes)?;
+        header::check(bytes)?;
         let damaged = |error| broken(format!("is it damaged or cut short? ({error})"));
         let mut reader = PtexReader::new(Cursor::new(bytes)).map_err(damaged)?;
         if reader.has_edits() {
@@ -70,15 +48,17 @@ impl FaceTextures {
                 && (!are_triangles || info.res.ulog2 == info.res.vlog2)
                 && info.adjfaces.iter().all(|&face| face < infos.len() as i32)
         };
-        if !infos.iter().all(is_sound)
-            || infos.iter().filter(|info| !info.is_constant()).map(|info| info.res.size()).sum::<usize>() > MAX_TEXELS
-        {
+        if !infos.iter().all(is_sound) {
+            return Err(broken("its faces are damaged, or their size is past the limit of 16384 a side"));
+        }
+        let (channels, kind) = (reader.num_channels(), reader.data_type());
+        let stored: u64 = infos.iter().filter(|info| !info.is_constant()).map(|info| info.res.size() as u64).sum();
+        if stored > MAX_TEXELS.min(MAX_VALUES / channels) as u64 {
             return Err(broken(format!(
-                "its faces are damaged, or their size is past the limit of {MAX_TEXELS} texels"
+                "its size is past the limit of {MAX_TEXELS} texels, or of {MAX_VALUES} values in all channels"
             )));
         }
 
-        let (channels, kind) = (reader.num_channels(), reader.data_type());
         let alpha = usize::try_from(reader.alpha_channel()).ok().filter(|&alpha| alpha < channels && channels > 1);
         let colors: Vec<usize> = (0..channels).filter(|&channel| Some(channel) != alpha).collect();
         let picks = if let [red, green, blue, ..] = colors[..] { [red, green, blue] } else { [colors[0]; 3] };

@@ -11,6 +11,7 @@
 
 mod atlas;
 mod file;
+mod header;
 mod polygons;
 mod quads;
 mod tiles;

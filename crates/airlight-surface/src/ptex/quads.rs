@@ -29,11 +29,14 @@ pub struct Link {
     pub rate: f32,
 }
 
-/// The quad at one corner of a polygon, which reaches the middles of two edges and of the whole.
-fn subface(polygon: &[Vec3], corner: usize) -> [Vec3; 4] {
-    let (count, own) = (polygon.len(), polygon[corner]);
+/// The quad at each corner of a polygon, which reaches the middles of two edges and of the whole.
+fn subfaces(polygon: &[Vec3]) -> Vec<[Vec3; 4]> {
+    let count = polygon.len();
     let middle = polygon.iter().sum::<Vec3>() / count as f32;
-    [own, 0.5 * (own + polygon[(corner + 1) % count]), middle, 0.5 * (own + polygon[(corner + count - 1) % count])]
+    let subface = |(corner, &own): (usize, &Vec3)| {
+        [own, 0.5 * (own + polygon[(corner + 1) % count]), middle, 0.5 * (own + polygon[(corner + count - 1) % count])]
+    };
+    polygon.iter().enumerate().map(subface).collect()
 }
 
 pub fn of(textures: &FaceTextures, Polygons(polygons): &Polygons) -> Result<Vec<Quad>, Error> {
@@ -44,7 +47,7 @@ pub fn of(textures: &FaceTextures, Polygons(polygons): &Polygons) -> Result<Vec<
     for (face, outline) in textures.faces.iter().zip(&outlines) {
         match outline[..] {
             [a, b, c, d] => add([a, b, c, d], face.texels.clone()),
-            _ => (0..3).for_each(|corner| add(subface(outline, corner), third_of(&face.texels, corner))),
+            _ => (0..).zip(subfaces(outline)).for_each(|(corner, own)| add(own, third_of(&face.texels, corner))),
         }
     }
     link(&mut quads);
@@ -69,7 +72,7 @@ fn outlines(textures: &FaceTextures, polygons: &[Vec<Vec3>]) -> Result<Vec<Vec<V
     }
     let faces = |polygon: &Vec<Vec3>| match polygon.len() == whole {
         true => vec![polygon.clone()],
-        false => (0..polygon.len()).map(|corner| subface(polygon, corner).to_vec()).collect(),
+        false => subfaces(polygon).into_iter().map(Vec::from).collect(),
     };
     Ok(polygons.iter().flat_map(faces).collect())
 }
@@ -100,7 +103,7 @@ fn check_neighbours(textures: &FaceTextures, outlines: &[Vec<Vec3>]) -> Result<(
 fn third_of(texels: &Map<Vec4>, corner: usize) -> Map<Vec4> {
     let side = texels.size[0];
     let [first, second, third, fourth] =
-        subface(&[Vec3::ZERO, Vec3::X, Vec3::Y], corner).map(|corner| corner.truncate() * side as f32);
+        subfaces(&[Vec3::ZERO, Vec3::X, Vec3::Y])[corner].map(|corner| corner.truncate() * side as f32);
     let value = |uv: Vec2| {
         let place = first.lerp(second, uv.x).lerp(fourth.lerp(third, uv.x), uv.y);
         let (x, y, last) = (place.x as isize, place.y as isize, side as isize - 1);

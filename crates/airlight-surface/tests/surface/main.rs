@@ -5,6 +5,7 @@ mod gpu;
 mod mosaic;
 mod noise;
 mod ptex;
+mod ptex_files;
 mod ptex_writer;
 
 use airlight_surface::Map;

@@ -7,7 +7,7 @@ use proptest::prelude::*;
 
 const CORNERS: [Vec2; 4] = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y];
 /// Three quads meet at each corner, and each starts at another of its own.
-const CUBE: &str = "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nv 0 0 1\nv 1 0 1\nv 1 1 1\nv 0 1 1\n\
+pub const CUBE: &str = "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nv 0 0 1\nv 1 0 1\nv 1 1 1\nv 0 1 1\n\
     f 4 3 2 1\nf 6 7 8 5\nf 1 2 6 5\nf 7 6 2 3\nf 3 4 8 7\nf 8 4 1 5\n";
 /// Five quads about one corner, with an open rim.
 const FAN: &str = "v 0 0 0\nv 2 0 0\nv 2 2 0\nv 1 2 0\nv -1 3 0\nv -2 1 0\nv -3 0 0\nv -2 -1 0\nv -1 -3 0\nv 1 -2 0\nv 2 -2 0\n\
@@ -20,7 +20,7 @@ fn face(size: [usize; 2], value: impl Fn(Vec2) -> f32) -> Face {
     Face { size, neighbours: [-1; 4], values: painted(size, |at| value(at / extent)).texels().into() }
 }
 
-fn speckled(sizes: impl IntoIterator<Item = [usize; 2]>, seed: u64) -> Vec<Face> {
+pub fn speckled(sizes: impl IntoIterator<Item = [usize; 2]>, seed: u64) -> Vec<Face> {
     let value =
         |index: u64, at: Vec2| fastrand::Rng::with_seed(seed ^ index << 40 ^ (1e3 * at.x + 1e6 * at.y) as u64).f32();
     (0..).zip(sizes).map(|(index, size)| face(size, |at| value(index, at))).collect()
@@ -133,30 +133,5 @@ fn a_mesh_that_does_not_fit_is_refused_with_the_reason() {
         (refusal(false, &joined, CUBE), "joins faces 0 and 1"),
     ] {
         assert!(found.contains("does not fit its mesh") && found.contains(reason), "{found}");
-    }
-}
-
-#[test]
-fn an_obj_is_read_as_people_save_it() {
-    let dressed = format!(
-        "\u{feff}{}",
-        CUBE.replace("f 1 2 6 5", "mtllib none.mtl\ng côté\nusemtl a\nf -8 -7 6 5 ").replace('\n', "\r\n")
-    );
-    assert_eq!(Polygons::read_obj(dressed.as_bytes()), Polygons::read_obj(CUBE.as_bytes()));
-    assert!(Polygons::read_obj(b"v 0 0 0\nf 1 2 3").is_err() && Polygons::read_obj(b"").is_err());
-}
-
-proptest! {
-    #![proptest_config(seeded(2000))]
-
-    #[test]
-    fn a_damaged_file_is_refused_or_read_but_never_panics(at in 0usize..400, byte: u8, is_cut: bool) {
-        let mut bytes = ptex(false, &speckled([[4, 2]; 6], 1));
-        let at = at % bytes.len();
-        bytes[at] = byte;
-        bytes.truncate(if is_cut { at } else { usize::MAX });
-        let read = FaceTextures::read(&bytes);
-        prop_assert!(read.is_err() || !is_cut);
-        prop_assert!(read.iter().flat_map(FaceTextures::mean).all(|mean| mean.is_finite()));
     }
 }
