@@ -3,13 +3,12 @@
 use super::{
     DepthMap, Picture, WriteError,
     channels::{Channel, ColorLayer, Place},
-    is_background,
+    exr_limits, is_background,
     primaries::rec709_from_file,
 };
-use crate::{Format, ReadError, error::check_size};
+use crate::{Format, ReadError};
 use exr::{
     image::FlatImage,
-    meta::MetaData,
     prelude::{
         AnyChannel, AnyChannels, Encoding, FlatSamples, Image, ImageAttributes, IntegerBounds, Layer, LayerAttributes,
         ReadChannels, ReadLayers, Text, Vec2, WritableImage,
@@ -18,8 +17,6 @@ use exr::{
 use glam::Vec3;
 use std::io::Cursor;
 
-/// The most samples in all of a file's channels: 4 GiB of floats.
-const MAX_SAMPLES: usize = 1 << 30;
 /// Where bare colour channels go when the picture came from another layer, since the result takes their names.
 const DISPLACED_LAYER: &str = "input";
 
@@ -40,22 +37,7 @@ impl From<exr::error::Error> for ReadError {
 
 impl ExrFile {
     pub fn read(bytes: &[u8]) -> Result<Self, ReadError> {
-        let meta = MetaData::read_from_buffered(bytes, false)?;
-        if meta.requirements.has_deep_data || meta.headers.iter().any(|header| header.deep) {
-            return Err(ReadError::DeepData);
-        }
-        let mut samples = 0;
-        for header in &meta.headers {
-            let display = header.shared_attributes.display_window.size;
-            check_size(display.width(), display.height())?;
-            check_size(header.layer_size.width(), header.layer_size.height())?;
-            samples += header.layer_size.area().max(display.area()) * header.channels.list.len();
-            if samples > MAX_SAMPLES {
-                return Err(ReadError::Unsupported(format!(
-                    "its size is past the limit of {MAX_SAMPLES} samples in all channels; save fewer layers"
-                )));
-            }
-        }
+        exr_limits::check(bytes)?;
         let reader = exr::prelude::read().no_deep_data().largest_resolution_level().all_channels().all_layers();
         Ok(Self(reader.all_attributes().from_buffered(Cursor::new(bytes))?))
     }

@@ -2,6 +2,7 @@
 
 mod channels;
 mod exr_file;
+mod exr_limits;
 mod picture;
 mod primaries;
 pub(crate) mod srgb;
