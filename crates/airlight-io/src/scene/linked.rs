@@ -2,7 +2,7 @@
 //! grid or a cookie again whenever the handle is new.
 
 use super::{
-    SceneFile,
+    PATH_ADVICE, SceneFile,
     error::{Fault, Problem},
     key::{Key, line_at},
     links::{Handle, Kind, Link, Naming},
@@ -13,7 +13,7 @@ use glam::DVec3;
 use std::{
     collections::{HashMap, HashSet},
     fmt, io,
-    path::{Path, PathBuf},
+    path::{Path, PathBuf, is_separator},
     sync::{Arc, Mutex, PoisonError},
 };
 
@@ -101,7 +101,12 @@ impl SceneFile {
     }
 
     pub(super) fn read_linked(&self, key: &Key, path: &Path) -> Result<Vec<u8>, Fault> {
-        (self.shelf.read)(path).map_err(|error| unusable(key, path, format!("cannot be read: {error}")))
+        (self.shelf.read)(path).map_err(|error| {
+            // Within double quotes, `props\tree` holds a tab.
+            let is_stray = |letter: char| letter.is_control() || (letter == '\\' && !is_separator(letter));
+            let advice = if path.to_string_lossy().contains(is_stray) { PATH_ADVICE } else { "" };
+            unusable(key, path, format!("cannot be read: {error}{advice}"))
+        })
     }
 }
 

@@ -56,6 +56,8 @@ use toml::{
 /// The newest version of the scene format, and the one that this crate reads.
 pub const SCENE_VERSION: i64 = 1;
 const MAX_SCENE_BYTES: usize = 16 << 20;
+/// For a path as Windows shows it.
+const PATH_ADVICE: &str = "; write a path with / in place of \\";
 /// These may be slow to work out, and have no bearing on how clouds drift.
 const LOCAL_LISTS: [&str; 4] = ["volume", "light", "exclusion", "wake"];
 
@@ -146,7 +148,12 @@ impl SceneFile {
             return Err(syntax(None, &format!("its size is past the limit of {} MiB", MAX_SCENE_BYTES >> 20)));
         }
         let text = str::from_utf8(bytes).map_err(|error| syntax(Some(error.valid_up_to()), "save it as UTF-8 text"))?;
-        let not_toml = |error: toml::de::Error| syntax(error.span().map(|span| span.start), error.message());
+        let not_toml = |error: toml::de::Error| {
+            let offset = error.span().map(|span| span.start);
+            let line = offset.and_then(|offset| text.lines().nth(line_at(bytes, offset) - 1));
+            let advice = if line.is_some_and(|line| line.contains('\\')) { PATH_ADVICE } else { "" };
+            syntax(offset, &format!("{}{advice}", error.message().trim()))
+        };
         let root = DeValue::Table(DeTable::parse(text).map_err(not_toml)?.into_inner());
         if let Some(offset) = nesting::offset_past_limit(root) {
             return Err(syntax(Some(offset), &nesting::too_deep()));

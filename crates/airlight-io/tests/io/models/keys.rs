@@ -53,6 +53,19 @@ fn paths_may_have_capitals_spaces_and_accents() {
 }
 
 #[test]
+fn a_path_with_backslashes_is_told_to_use_slashes() {
+    let message = |path: &str| {
+        let file = SceneFile::parse("test.toml", format!("model = [{{ path = {path} }}]").as_bytes());
+        file.and_then(|file| file.with_files(Path::new("set"), contents).at(0.0)).unwrap_err().to_string()
+    };
+    let on_unix = cfg!(unix).then_some(r"'props\tree.glb'");
+    for path in [r#""C:\Users\me\tree.glb""#, r#""props\tree.glb""#].into_iter().chain(on_unix) {
+        assert!(message(path).ends_with(r"write a path with / in place of \"), "{}", message(path));
+    }
+    assert!(!message("'props/tree.glb'").contains("in place of"));
+}
+
+#[test]
 fn a_model_stands_upright_and_in_metres_whatever_the_scenes_space() {
     let text = "space = { up = 'z', metres_per_unit = 0.01 }\n[[model]]\npath = 'rig.glb'\nposition = [100, 200, 300]\nyaw = 90\nscale = 2";
     let scene = scene(text).unwrap();
