@@ -108,6 +108,10 @@ pub enum ReadError {
 }
 
 impl ReadError {
+    pub(crate) fn unsupported(reason: impl ToString) -> Self {
+        Self::Unsupported(reason.to_string())
+    }
+
     pub(crate) fn undecodable(format: Format, reason: impl ToString) -> Self {
         Self::Undecodable { format, reason: reason.to_string() }
     }

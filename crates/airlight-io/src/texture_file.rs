@@ -33,7 +33,7 @@ impl TextureFile {
                 )
             }
         };
-        let texels = Map::new(size, texels).map_err(|error| ReadError::Unsupported(error.to_string()))?;
+        let texels = Map::new(size, texels).map_err(ReadError::unsupported)?;
         Ok(Self { texels, is_linear, height_range: stated_range(bytes).unwrap_or([0.0, 1.0]) })
     }
 

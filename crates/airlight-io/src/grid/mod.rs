@@ -115,7 +115,7 @@ impl<'a> GridFile<'a> {
 
     /// Those values as the library takes them.
     pub fn read(&self) -> Result<Grid, ReadError> {
-        Grid::new(self.size(), &self.to_values()?).map_err(|error| ReadError::Unsupported(error.to_string()))
+        Grid::new(self.size(), &self.to_values()?).map_err(ReadError::unsupported)
     }
 }
 

@@ -3,6 +3,7 @@
 mod channels;
 mod exr_file;
 mod exr_limits;
+mod exr_writing;
 mod picture;
 mod primaries;
 pub(crate) mod srgb;
@@ -143,7 +144,7 @@ impl ImageFile {
         };
         // Filtering and lossy compression leave values a little outside the range.
         let values: Vec<f32> = values.into_iter().map(|value| value.clamp(0.0, 1.0)).collect();
-        Grid::new([width, height, 1], &values).map_err(|error| ReadError::Unsupported(error.to_string()))
+        Grid::new([width, height, 1], &values).map_err(ReadError::unsupported)
     }
 
     /// The colour, or an EXR's only channel, for a spot light to project. What is transparent lets no light through.
@@ -162,7 +163,7 @@ impl ImageFile {
             )));
         }
         let pixels: Vec<_> = pixels.into_iter().map(|pixel| pixel.map(|value| value.clamp(0.0, 1.0))).collect();
-        Cookie::new(self.size(), &pixels).map_err(|error| ReadError::Unsupported(error.to_string()))
+        Cookie::new(self.size(), &pixels).map_err(ReadError::unsupported)
     }
 
     /// An EXR of `picture` as bare float R, G, B and A, with this file's other layers and its metadata. The picture

@@ -65,9 +65,9 @@ impl Picture {
         let linear: Vec<f32> = (0..=png.largest).map(|code| srgb::decode(share(code))).collect();
         let has_alpha = png.channels.is_multiple_of(2);
         let pixels = png.samples.chunks_exact(png.channels).map(|pixel| {
-            let alpha = if has_alpha { share(pixel[png.channels - 1]) } else { 1.0 };
-            let codes = if let [r, g, b, ..] = *pixel { [r, g, b] } else { [pixel[0]; 3] };
-            let [r, g, b] = codes.map(|code| linear[usize::from(code)] * alpha);
+            let [r, g, b, alpha] = PngSamples::rgba(pixel, png.largest);
+            let alpha = share(alpha);
+            let [r, g, b] = [r, g, b].map(|code| linear[usize::from(code)] * alpha);
             [r, g, b, alpha]
         });
         Self { has_alpha, ..Self::new([png.width, png.height], pixels.collect()) }

@@ -126,8 +126,7 @@ impl Source {
     fn load_heights(&self, bytes: &[u8]) -> Result<Loaded, ReadError> {
         let map = HeightMap::read(&self.path, bytes)?;
         let size = [map.width, map.height];
-        let heights = airlight::HeightMap::new(size, &map.heights_m)
-            .map_err(|error| ReadError::Unsupported(error.to_string()))?;
+        let heights = airlight::HeightMap::new(size, &map.heights_m).map_err(ReadError::unsupported)?;
         let span_m = map.spacing_m.map(|spacing_m| [0, 1].map(|axis| spacing_m[axis] * (size[axis] - 1) as f64));
         Ok(Loaded { handle: Handle::Heights(heights), placement: None, span_m })
     }
