@@ -2,7 +2,7 @@
 //! grid or a cookie again whenever the handle is new.
 
 use super::{
-    SceneFile,
+    PATH_ADVICE, SceneFile,
     error::{Fault, Problem},
     key::{Key, line_at},
     links::{Handle, Kind, Link, Naming},
@@ -13,7 +13,7 @@ use glam::DVec3;
 use std::{
     collections::{HashMap, HashSet},
     fmt, io,
-    path::{Path, PathBuf},
+    path::{Path, PathBuf, is_separator},
     sync::{Arc, Mutex, PoisonError},
 };
 
@@ -101,7 +101,12 @@ impl SceneFile {
     }
 
     pub(super) fn read_linked(&self, key: &Key, path: &Path) -> Result<Vec<u8>, Fault> {
-        (self.shelf.read)(path).map_err(|error| unusable(key, path, format!("cannot be read: {error}")))
+        (self.shelf.read)(path).map_err(|error| {
+            // Within double quotes, `props\tree` holds a tab.
+            let is_stray = |letter: char| letter.is_control() || (letter == '\\' && !is_separator(letter));
+            let advice = if path.to_string_lossy().contains(is_stray) { PATH_ADVICE } else { "" };
+            unusable(key, path, format!("cannot be read: {error}{advice}"))
+        })
     }
 }
 
@@ -121,8 +126,7 @@ impl Source {
     fn load_heights(&self, bytes: &[u8]) -> Result<Loaded, ReadError> {
         let map = HeightMap::read(&self.path, bytes)?;
         let size = [map.width, map.height];
-        let heights = airlight::HeightMap::new(size, &map.heights_m)
-            .map_err(|error| ReadError::Unsupported(error.to_string()))?;
+        let heights = airlight::HeightMap::new(size, &map.heights_m).map_err(ReadError::unsupported)?;
         let span_m = map.spacing_m.map(|spacing_m| [0, 1].map(|axis| spacing_m[axis] * (size[axis] - 1) as f64));
         Ok(Loaded { handle: Handle::Heights(heights), placement: None, span_m })
     }

@@ -3,10 +3,12 @@
 use super::{App, dialogs::Dialog, overlays::Notice, settings::Settings};
 use crate::{
     Error,
-    rig::{self, Mode, Pose},
+    host::preset_at,
+    rig::{Mode, Pose},
     session::FileKind,
     simulation::{Moment, Order},
 };
+use airlight_stage::host_position;
 use egui::{Context, ViewportCommand};
 use std::path::{Path, PathBuf};
 
@@ -45,7 +47,7 @@ impl App {
         moment: &Moment,
     ) -> Result<(), Error> {
         let session = &mut self.session;
-        let kind_of = |path: &Path| FileKind::of(path).or(session.host().preset(path).map(|_| FileKind::Scene));
+        let kind_of = |path: &Path| FileKind::of(path).or(preset_at(path).map(|_| FileKind::Scene));
         let leaves = matches!(&action, Action::Take(path) if kind_of(path) == Some(FileKind::Scene));
         if (leaves || action == Action::Quit) && session.is_modified() && !may_discard {
             self.dialog = Some(Dialog::Unsaved(action));
@@ -79,7 +81,7 @@ impl App {
                 kind => {
                     // On terrain, the origin may be miles away or inside a mountain.
                     let pivot_m = self.viewport.free.unwrap_or_else(|| Pose::of(moment)).pivot_m().with_y(0.0);
-                    let spot = rig::world_from_level(&moment.scene.environment.space, pivot_m);
+                    let spot = host_position(&moment.scene.environment.space, pivot_m);
                     session.add(&path, kind, moment.scene.terrain.is_some().then_some(spot))?;
                     self.notice = Some(Notice::new(format!("Added {}", path.display()), false));
                 }
