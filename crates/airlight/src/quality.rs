@@ -29,7 +29,8 @@ settings! {
         cloud_shadows: Option<QualityLevel> = None,
         /// For those shadows and the host's in air and fog, and for the light in fog volumes and round lamps.
         shafts: Option<QualityLevel> = None,
-        /// For water. At `Low`, waves only tilt the light, and surf is painted on the ground.
+        /// For water. At `Low`, waves only tilt the light, surf is painted on the ground, and from above it has half the
+        /// resolution of a picture with 720 rows or more.
         water: Option<QualityLevel> = None,
         /// The width of a cloud pixel in the view's pixels, 1 to 8.
         cloud_pixel: Option<u32> = None,

@@ -58,6 +58,8 @@ pub struct ScatterSettings {
     pub tint: [f32; 3],
     /// Multiplies the light of lamps and windows.
     pub lights: f32,
+    /// In metres, where their light ends. Its cost grows with this.
+    pub light_range: Option<f64>,
     /// Whether their point and spot lights cast shadows.
     pub light_shadows: bool,
     /// Whether they cast their shadows, on surfaces and in fog, without being drawn.
@@ -173,6 +175,7 @@ impl Default for ScatterSettings {
             scale: [1.0; 2],
             tint: [1.0; 3],
             lights: 1.0,
+            light_range: None,
             light_shadows: false,
             shadow_only: false,
             float: None,
@@ -229,6 +232,7 @@ impl ScatterSettings {
                 ("scale", &self.scale, 1e-3..=1e3),
                 ("tint", &self.tint.map(f64::from), 0.0..=4.0),
                 ("lights", &[self.lights.into()], 0.0..=1e6),
+                ("light_range", self.light_range.as_slice(), 0.01..=1e6),
             ],
         )?;
         for (name, pair) in [("offset", self.offset), ("slope", slope), ("height", height), ("scale", self.scale)] {

@@ -150,19 +150,22 @@ fn shapes(settings: &ScatterSettings, count: u32, random: Random) -> Vec<Arc<Mod
         }
     };
     match settings.model.get() {
-        Some(model) if settings.lights == 1.0 => vec![model.clone()],
-        Some(model) => vec![with_lights(Model::clone(model), settings.lights)],
-        None => (0..count).into_par_iter().map(|variant| with_lights(shape(variant), settings.lights)).collect(),
+        Some(model) if settings.lights == 1.0 && settings.light_range.is_none() => vec![model.clone()],
+        Some(model) => vec![with_lights(Model::clone(model), settings)],
+        None => (0..count).into_par_iter().map(|variant| with_lights(shape(variant), settings)).collect(),
     }
 }
 
-fn with_lights(mut model: Model, factor: f32) -> Arc<Model> {
+fn with_lights(mut model: Model, settings: &ScatterSettings) -> Arc<Model> {
+    let (factor, range_m) = (settings.lights, settings.light_range.map(|range_m| range_m as f32));
     for material in &mut model.materials {
         material.emissive = material.emissive.map(|channel| channel * factor);
     }
     for node in &mut model.nodes {
         node.light.take_if(|_| factor == 0.0);
-        node.light.iter_mut().for_each(|light| light.intensity *= factor);
+        if let Some(light) = &mut node.light {
+            (light.intensity, light.range_m) = (light.intensity * factor, range_m.or(light.range_m));
+        }
     }
     Arc::new(model)
 }

@@ -31,7 +31,6 @@ pub struct Stage {
     temporal: Temporal,
     kernels: Kernels,
     targets: Option<Targets>,
-    result: Option<wgpu::Texture>,
     motion: Option<wgpu::Texture>,
     statistics: Statistics,
     timer: Option<Timer>,
@@ -60,7 +59,6 @@ impl Stage {
             temporal: Temporal::default(),
             kernels: Kernels::default(),
             targets: None,
-            result: None,
             motion: None,
             statistics: Statistics::default(),
             timer: None,
@@ -118,17 +116,12 @@ impl Stage {
         let mut recorder = crate::gpu::Recorder { device: &device, encoder, timer: timer.as_mut() };
         let result = self.record(&mut recorder, frame, &mut targets);
         (self.targets, self.timer) = (Some(targets), timer);
-        Ok(self.result.insert(result?).clone())
+        result
     }
 
     /// Whether more frames like the last would no longer improve the picture.
     pub fn is_settled(&self) -> bool {
         self.view.is_settled() && self.temporal.is_settled()
-    }
-
-    /// The texture that the last frame went to.
-    pub fn result(&self) -> Option<&wgpu::Texture> {
-        self.result.as_ref()
     }
 
     /// What was drawn and culled when surfaces were last drawn.
@@ -187,6 +180,13 @@ impl Stage {
         self.targets.iter_mut().for_each(|targets| targets.drawn_for = None);
         self.culler.forget();
         self.temporal.disturb();
+    }
+
+    /// The environment of `frame` as the library gets it, with the lamps of the scenery.
+    pub fn lit_environment(&self, frame: &Frame) -> Result<Environment, Error> {
+        let viewpoint = crate::viewpoint::Viewpoint::new(frame, self.device.limits().max_texture_dimension_2d)?;
+        let environment = self.models.floating.environment(frame.environment);
+        Ok(crate::light::lamps::Lamps::gather(&environment, &viewpoint, self.models.lamps()).environment.into_owned())
     }
 
     /// The library's renderer, for its own measurements.

@@ -37,11 +37,11 @@ impl ViewState {
     pub fn post(&mut self, job: &PostJob, previous: Option<&(Camera, f64)>) -> Result<Recording, Error> {
         let current = self.current.as_ref().ok_or(Error::OutOfOrder { call: "post", first: "prepare" })?;
         job.validate()?;
-        let (movement, mut recording) = (current.movement(previous)?, Recording::default());
+        let (movement, mut recording) = (current.movement(previous)?, Recording { usual: current.usual, ..Recording::default() });
         if let Some((depth, kind)) = job.depth {
             let reader = CompositeJob::reading(depth, depth, kind, depth);
             reader.validate(&current.frame.eye)?;
-            reader.upload(&mut recording, &mut self.composite)?;
+            reader.upload_depth(&mut recording, &mut self.composite)?;
         }
         // Without a composite there are no clouds and no water in the picture.
         let mut frame = current.frame;

@@ -9,7 +9,7 @@ pub use eyes::{FirstEye, SHARED_TEXTURES};
 
 use crate::environment::range::{COORDINATE, all_within, within};
 use crate::frost::FrostUniform;
-use crate::gpu::{Array, Buffer, HostImage, Owner, Pending, Recording, source, uniform};
+use crate::gpu::{Array, Buffer, HostImage, Owner, Pending, Recording, Usual, source, uniform};
 use crate::light::axes::Axes;
 use crate::light::bodies::{Bodies, LightUniform, NightUniform};
 use crate::light::cloud_lighting::{CloudLighting, Inputs};
@@ -27,7 +27,7 @@ use crate::transport::detail::{
     self, Change, History, Plan,
     lens::{Lens, Pose},
 };
-use crate::transport::eye::{Eye, ORTHOGRAPHIC};
+use crate::transport::eye::{Eye, ORTHOGRAPHIC, PERSPECTIVE};
 use crate::transport::gameplay::Gameplay;
 use crate::transport::near::{self, Geometry, Near};
 use crate::transport::{CompositeJob, CompositeUniform, Guide, grid, local, query, shade};
@@ -141,9 +141,9 @@ impl WorldState {
 #[derive(Debug, Default)]
 pub struct ViewState {
     current: Option<Prepared>,
-    /// What the smooth grid and the probe were last made from.
+    /// What the smooth grid was last made from.
     grid: Option<(u64, FrameUniform)>,
-    probe: Option<(u64, FrameUniform)>,
+    probe: probe::Freshness,
     lighting: CloudLighting,
     history: History,
     billboards: Billboards,
@@ -171,6 +171,7 @@ struct Prepared {
     lists: Lists,
     water: water::Seen,
     effort: Effort,
+    usual: Usual,
     /// Whether the host gave shadow maps of the key light.
     is_shadowed: bool,
     /// None when there are no detailed media.
@@ -218,9 +219,12 @@ impl ViewState {
             state.things.seen_from(media, &frame, camera.position, geometry.lamp_shadows, effort.ray_gap)?;
         let mapped_m = environment.space.metres_from_origin(lit_from);
         let (waters, water) = state.seas.seen_from(&frame.eye, [eye_m, mapped_m], effort.water_steps);
+        let has_sunk_lamps = lists.lamp_offsets_m().any(|offset_m| water.may_cover(offset_m)).into();
+        let waters = Waters { has_sunk_lamps, ..waters };
         let frost = frost.unwrap_or_else(Zeroable::zeroed);
         let (whole, is_shadowed) = (FrameUniform { local, waters, frost, ..near_frame }, near_plan.has_maps());
-        let mut recording = Recording::default();
+        let usual = frame.usual(environment);
+        let mut recording = Recording { usual, ..Recording::default() };
         let changed = last.is_none_or(|last| last.frame != whole);
         if changed {
             recording.upload(VIEW_FRAME, &whole);
@@ -236,7 +240,7 @@ impl ViewState {
         if changed || last.is_none_or(|last| last.lists != lists || last.seen != seen) {
             lists.record(&mut recording, last.map(|last| &last.lists));
             if local.lamp_count > 0 {
-                lamps::record_table(&mut recording, local.lamp_count, &seen, lists.is_excluding());
+                lamps::record_table(&mut recording, local.lamp_count, &seen, local.is_excluding());
             }
         }
 
@@ -258,21 +262,21 @@ impl ViewState {
             let (space, still) = (&environment.space, change == Change::None);
             let eyes_m: Vec<_> = state.detailed.drifts_m(space).map(|drift_m| eye_m - drift_m).collect();
             planned.billboards = self.billboards.plan(&mut recording, &frame, (&seen, &eyes_m), &planned, still);
-            planned.excluding = lists.is_excluding();
+            planned.excluding = local.is_excluding();
             plan = Some(planned);
         }
 
         let relit = light_change != Change::None;
-        let renews = |made_from: &mut Option<_>, inputs| {
-            made_from.replace((world.edition, inputs)) != Some((world.edition, inputs))
-        };
         let mut fill_grid = |recording: &mut Recording, parallel| {
-            if medium.lit && first.is_none() && renews(&mut self.grid, frame.grid_inputs(parallel)) {
+            let inputs = Some((world.edition, frame.grid_inputs(parallel)));
+            if medium.lit && first.is_none() && std::mem::replace(&mut self.grid, inputs) != inputs {
                 grid::record(recording, frame.eye.light_count, parallel);
             }
         };
-        self.probe.take_if(|_| relit);
-        if (probe || waters.count > 0) && first.is_none() && renews(&mut self.probe, frame.probe_inputs()) {
+        self.probe.advance(light_change);
+        let may_lag = plan.is_some() && light_change == Change::Gradual && !self.history.is_settled();
+        let wants_probe = (probe || waters.count > 0) && first.is_none();
+        if wants_probe && self.probe.renews((world.edition, frame.probe_inputs()), may_lag) {
             fill_grid(&mut recording, false);
             probe::record(&mut recording, plan.as_ref().map(|plan| (plan, &seen)));
         }
@@ -297,6 +301,7 @@ impl ViewState {
             lists,
             water,
             effort,
+            usual,
             is_shadowed,
             plan,
             relit: light_change,
@@ -331,7 +336,7 @@ impl ViewState {
         let drawing = local::Drawing { frame, lists, seen, effort: *effort, is_shadowed: *is_shadowed };
         let recording = job.record(drawing, plan.as_ref(), water, &mut self.composite)?;
         current.is_composited = true;
-        Ok(recording)
+        Ok(Recording { usual: Usual { picture: job.is_usual(), ..current.usual }, ..recording })
     }
 
     pub fn guide(&self, job: &CompositeJob, guide: Guide, target: &HostImage) -> Result<Recording, Error> {
@@ -341,7 +346,7 @@ impl ViewState {
 
     pub fn particles(&mut self, state: &WorldState, job: &ParticlesJob) -> Result<Recording, Error> {
         let world = state.current.as_ref().ok_or(Error::OutOfOrder { call: "particles", first: "update" })?;
-        let Prepared { frame, position, time_s, is_shadowed, .. } =
+        let Prepared { frame, position, time_s, is_shadowed, usual, .. } =
             self.current.as_ref().ok_or(Error::OutOfOrder { call: "particles", first: "prepare" })?;
         let scene = particles::Scene {
             environment: &world.environment,
@@ -350,7 +355,7 @@ impl ViewState {
             frame,
             position: *position,
         };
-        self.particles.record(job, &scene, *is_shadowed, &mut self.composite)
+        Ok(Recording { usual: *usual, ..self.particles.record(job, &scene, *is_shadowed, &mut self.composite)? })
     }
 
     pub fn query(&self, state: &WorldState, queries: &[Query]) -> Result<(Recording, Pending<Vec<f32>>), Error> {
@@ -397,6 +402,16 @@ impl FrameUniform {
             ..Zeroable::zeroed()
         };
         Ok((frame, Bearings { pose, cascades }))
+    }
+
+    fn usual(&self, environment: &Environment) -> Usual {
+        Usual {
+            lens: self.eye.projection == PERSPECTIVE && self.eye.media_start_m == 0.0,
+            planet: environment.sky.enabled,
+            physical: environment.haze.is_none() && self.gameplay.fog_stops == 0,
+            moonless: environment.moon.is_none(),
+            picture: false,
+        }
     }
 
     /// Without the parts that light in clouds does not depend on: where the camera looks.

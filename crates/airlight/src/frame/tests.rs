@@ -1,5 +1,5 @@
 use super::*;
-use crate::gpu::{Command, Encoding, HostImage, Pass};
+use crate::gpu::{Command, Encoding, HostImage};
 use crate::light::diffuse::{Shell, Solver};
 use crate::light::{host_shadows, layer_cache, shadow, shelter};
 use crate::media::detailed;
@@ -125,7 +125,10 @@ fn shaders_for((environment, level): (&Environment, QualityLevel), clip_from_vie
             recordings.extend(view.reproject(&job).into_iter().flatten());
         }
     }
-    recordings.iter().flat_map(|recording| &recording.commands).flat_map(Command::passes).map(Pass::wgsl).collect()
+    let shaders = |recording: &Recording| -> Vec<_> {
+        recording.commands.iter().flat_map(Command::passes).map(|pass| pass.wgsl(recording.usual)).collect()
+    };
+    recordings.iter().flat_map(shaders).collect()
 }
 
 #[test]

@@ -5,12 +5,14 @@ pub mod schedule;
 pub mod shader;
 pub mod traffic;
 pub mod uniform;
+mod usual;
 
 pub use pending::{Delivery, Pending};
 pub use shader::Source;
 pub(crate) use shader::source;
 pub(crate) use uniform::uniform;
 pub use uniform::{Array, Uniform};
+pub use usual::Usual;
 
 /// Who keeps a resource from frame to frame.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -288,6 +290,8 @@ impl HostImage {
 #[derive(Debug, Default)]
 pub struct Recording {
     pub commands: Vec<Command>,
+    /// What holds for all its passes.
+    pub usual: Usual,
 }
 
 impl Recording {

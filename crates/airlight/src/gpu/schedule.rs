@@ -76,6 +76,22 @@ pub fn batched(commands: &[Command]) -> Vec<(u32, &Command)> {
     placed
 }
 
+/// Splits `placed` into single commands or, if it `joins` them, the dispatches of each compute pass.
+///
+/// wgpu puts the barriers for all that a pass uses for the first time before that pass, and others before each dispatch.
+/// So a batch overlaps only if it starts a pass. That costs 5 microseconds, which a lone dispatch is spared.
+pub fn runs<'a, T>(placed: &'a [(u32, T)], joins: bool) -> impl Iterator<Item = &'a [(u32, T)]> {
+    let mut rest = placed;
+    std::iter::from_fn(move || {
+        let batch = |at: usize| rest.get(at).map(|(batch, _)| *batch).filter(|batch| joins && batch % 2 == 1);
+        let goes_on = |at: usize| batch(at).is_some() && (batch(at) == batch(at - 1) || batch(at) != batch(at + 1));
+        let length = (1..).find(|at| batch(0).is_none() || !goes_on(*at))?;
+        let run;
+        (run, rest) = rest.split_at_checked(length)?;
+        Some(run)
+    })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -104,6 +120,13 @@ mod tests {
         let second = [command(&[(2, true)], true), command(&[(2, false), (3, true)], false)];
         let commands = [first, second].concat();
         assert_eq!(batched(&commands).iter().map(|(batch, _)| *batch).collect::<Vec<_>>(), [0, 1, 1, 3]);
+    }
+
+    #[test]
+    fn only_a_batch_of_several_starts_a_new_compute_pass() {
+        let placed = [0, 0, 1, 3, 5, 5, 7, 8, 9].map(|batch| (batch, ()));
+        assert_eq!(runs(&placed, true).map(<[_]>::len).collect::<Vec<_>>(), [1, 1, 2, 3, 1, 1]);
+        assert_eq!(runs(&placed, false).count(), placed.len());
     }
 
     proptest! {

@@ -1,6 +1,6 @@
 //! Joins WGSL files, and declares the bindings that they use.
 
-use super::{Binding, Dimension, Pass, Role, Texture, traffic};
+use super::{Binding, Dimension, Pass, Role, Texture, Usual, traffic};
 use std::fmt::Write;
 
 /// A WGSL file and what it needs.
@@ -50,12 +50,12 @@ pub fn constants(values: &[(&str, u32)]) -> String {
 }
 
 impl Pass {
-    pub fn wgsl(&self) -> String {
+    pub fn wgsl(&self, usual: Usual) -> String {
         let declared = self.bindings.iter().chain(&self.unused);
         let wgsl = constants(&self.constants)
             + &declared.zip(0..).map(|(binding, index)| binding.declare(0, index)).collect::<String>()
-            + &join(&[self.variant.as_slice(), &self.parts, &[self.source]].concat())
-            + self.authored.as_deref().unwrap_or_default();
+            + &join(&[self.variant.as_slice(), &self.parts, &[self.source]].concat());
+        let wgsl = usual.written_into(wgsl) + self.authored.as_deref().unwrap_or_default();
         if self.counts { traffic::instrumented(&wgsl, &self.bindings) } else { wgsl }
     }
 }

@@ -76,7 +76,7 @@ impl Traffic {
                 other => commands.push(other.clone()),
             }
         }
-        Recording { commands }
+        Recording { commands, usual: recording.usual }
     }
 }
 

@@ -1,6 +1,6 @@
 //! The sky as seen from the camera, sharp and blurred, for the host's reflections.
 
-use crate::frame::VIEW_FRAME;
+use crate::frame::{FrameUniform, VIEW_FRAME};
 use crate::gpu::{Binding, Dimension, Owner, Pass, Recording, Texture, shader, source};
 use crate::media::detailed::Seen;
 use crate::transport::{self, detail, grid::GRID, shade};
@@ -24,6 +24,45 @@ pub const PROBE: Texture =
 
 fn sizes() -> String {
     shader::constants(&[("SHARP_HEIGHT", SHARP_HEIGHT), ("ROUGH_HEIGHT", ROUGH_HEIGHT), ("ROUGH_LEVELS", ROUGH_LEVELS)])
+}
+
+/// While light and clouds change slowly, a probe that must be marched serves this many frames.
+const FRAMES_KEPT: u32 = 4;
+
+/// What a view's probe was made from.
+#[derive(Debug, Default)]
+pub struct Freshness {
+    /// The world's edition, and the frame without what the probe does not depend on.
+    made_from: Option<(u64, FrameUniform)>,
+    /// Frames since then, and the greatest change that the clouds have been through.
+    age: u32,
+    relit: detail::Change,
+}
+
+impl Freshness {
+    /// For every frame, whether or not it wants the probe.
+    pub fn advance(&mut self, relit: detail::Change) {
+        (self.age, self.relit) = (self.age.saturating_add(1), self.relit.max(relit));
+    }
+
+    /// Whether to make it now. It `may_lag` only while more frames are sure to be drawn.
+    pub fn renews(&mut self, now: (u64, FrameUniform), may_lag: bool) -> bool {
+        let is_near = |(_, then): &(u64, FrameUniform)| {
+            let lights = then.lights.0.iter().zip(&now.1.lights.0).all(|(then, now)| {
+                let brightness = 0.01 * now.irradiance.max_element();
+                then.direction.abs_diff_eq(now.direction, 0.003) && then.irradiance.abs_diff_eq(now.irradiance, brightness)
+            });
+            let height_m = now.1.eye.height_m;
+            lights && then.medium == now.1.medium && (then.eye.height_m - height_m).abs() < 1.0 + 0.02 * height_m.abs()
+        };
+        let lags = may_lag && self.age < FRAMES_KEPT && self.relit <= detail::Change::Gradual;
+        let is_same = self.relit == detail::Change::None && self.made_from == Some(now);
+        let renews = !(is_same || (lags && self.made_from.as_ref().is_some_and(is_near)));
+        if renews {
+            *self = Self { made_from: Some(now), ..Self::default() };
+        }
+        renews
+    }
 }
 
 pub fn record(recording: &mut Recording, clouds: Option<(&detail::Plan, &Seen)>) {

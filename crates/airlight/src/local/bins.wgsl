@@ -46,6 +46,14 @@ fn tile_at(place: vec2f) -> u32 {
     return select(WHOLE_BIN, tile.y * tiles.x + tile.x, all(ray > vec2f(-1.0)) && all(ray < frame.local.rays));
 }
 
+fn is_bin_empty(kind: u32, bin: u32) -> bool {
+    var summary = locals.bins[bin_start(kind, bin)];
+    for (var word = 1u; 32u * word < frame.local.bin_words; word++) {
+        summary |= locals.bins[bin_start(kind, bin) + word];
+    }
+    return summary == 0u;
+}
+
 // Slice n is the stretch from bound n - 1 to bound n.
 fn local_bound_m(bound: f32) -> f32 {
     return frame.local.start_m + frame.local.even_m * (exp2(bound / frame.local.slices_per_octave) - 1.0);

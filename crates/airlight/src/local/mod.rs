@@ -55,7 +55,8 @@ uniform! {
         lamp_count: u32,
         bin_words: u32,
         exclusion_count: u32,
-        spare: u32,
+        /// A bit for each exclusion that removes fog, clouds or any volume.
+        excluding_air: u32,
         unused: u32,
         /// A bit for each exclusion that removes these media.
         excluding_water: u32,
@@ -138,6 +139,8 @@ impl Things {
             local.excluding_particles,
             local.excluding_water,
         ] = crate::Exclusion::MEDIA.map(|medium| self.exclusions.removing(medium));
+        let named = self.volumes.placed.iter().fold(0, |bits, placed| bits | placed.shaping.excluded_by);
+        local.excluding_air = local.excluding_fog | local.excluding_clouds | local.excluding_volumes | named;
         let Lamps { stops, cookies, authored, .. } = &self.lamps;
         if authored.is_some() {
             local.time_s = self.time_s.rem_euclid(4096.0) as f32;
@@ -185,6 +188,11 @@ impl Local {
         slice_m.max(4.0 * (self.cell.x + self.cell.y * distance_m))
     }
 
+    /// Whether any exclusion cuts into air, clouds or volumes. The hulls of boats do not.
+    pub fn is_excluding(&self) -> bool {
+        self.excluding_air != 0
+    }
+
     pub fn has_grid(&self) -> bool {
         self.bin_words > 0
     }
@@ -209,8 +217,8 @@ fn shadow_rows(volumes: &[VolumeUniform], light: Vec3, up: Vec3) -> [[f32; 4]; 2
 }
 
 impl Lists {
-    pub fn is_excluding(&self) -> bool {
-        !self.exclusions.is_empty()
+    pub fn lamp_offsets_m(&self) -> impl Iterator<Item = Vec3> {
+        self.lamps.iter().map(|lamp| lamp.offset_m)
     }
 
     pub fn has_lamp_maps(&self) -> bool {

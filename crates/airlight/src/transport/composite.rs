@@ -120,6 +120,16 @@ impl CompositeJob {
         Self { color, resolved: None, depth, target: Some(target), depth_kind, background, coverage: false, output }
     }
 
+    pub fn is_usual(&self) -> bool {
+        (self.output, self.background, self.coverage) == (Output::Color, Background::Sky, false)
+    }
+
+    /// As `upload`, for passes that only read the depth.
+    pub fn upload_depth(&self, recording: &mut Recording, uploaded: &mut Option<CompositeUniform>) -> Result<(), Error> {
+        let of_depth = |inputs: CompositeUniform| (inputs.depth_origin, inputs.depth_kind, inputs.depth_range);
+        if uploaded.map(of_depth) == Some(of_depth(self.uniform()?)) { Ok(()) } else { self.upload(recording, uploaded) }
+    }
+
     /// `uploaded` is what the view's buffer holds.
     pub fn upload(&self, recording: &mut Recording, uploaded: &mut Option<CompositeUniform>) -> Result<(), Error> {
         let inputs = self.uniform()?;
@@ -151,7 +161,8 @@ impl CompositeJob {
         if frame.near.from_screen != 0 {
             near::record_from_screen(&mut recording, frame, depth, effort.shaft_steps);
         }
-        // First, since they go to a buffer that the others read.
+        // In this order the nodes overlap the march. Both are slow for a few long rays.
+        drawing.record_reach(&mut recording, depth, self.depth.samples);
         if frame.waters.count > 0 {
             water::view::record_nodes(&mut recording, self, drawing, waters);
         }
@@ -159,7 +170,7 @@ impl CompositeJob {
             plan.record(&mut recording, seen, depth, self.depth.samples);
             bindings.extend(plan.result().into_iter().chain([light::shadow::FIELD]).map(Binding::Read));
         }
-        drawing.record(&mut recording, depth, self.depth.samples);
+        drawing.record(&mut recording);
         if frame.waters.count > 0 {
             water::view::record_pixels(&mut recording, self, drawing, clouds, waters);
         }

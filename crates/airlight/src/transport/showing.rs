@@ -5,7 +5,7 @@ use crate::frame::{FrameUniform, VIEW_FRAME};
 use crate::gpu::{Binding, HostImage, Pass, Role, Texture, source};
 use crate::{light, local, media};
 
-source!(SHOWING = "showing.wgsl", [DEPTH, detail::UPSAMPLE, media::local::volumes::VOLUMES]);
+source!(SHOWING = "showing.wgsl", [DEPTH, detail::UPSAMPLE, media::local::volumes::VOLUMES, super::local::READ]);
 
 #[derive(Debug)]
 pub struct Showing<'a> {
@@ -20,7 +20,7 @@ impl Showing<'_> {
         let unused = |name| Texture { name, ..light::probe::PROBE };
         let clouds = self.clouds.map_or(["cloud_light", "cloud_depth"].map(unused), detail::Plan::result);
         pass.bindings.extend([VIEW_FRAME, INPUTS].map(Binding::Uniform));
-        pass.bindings.extend([GRID, clouds[0], clouds[1]].map(Binding::Read));
+        pass.bindings.extend([GRID, super::local::LOCAL_GRID, clouds[0], clouds[1]].map(Binding::Read));
         pass.bindings.extend([Binding::Sampler, Binding::ReadBuffer(local::LOCALS), self.depth.read_as(Role::Depth)]);
         with_water(pass.with("CLOUDY", self.clouds.is_some()), self.frame)
     }

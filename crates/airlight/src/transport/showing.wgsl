@@ -11,7 +11,18 @@ struct Showing {
     water_m: f32,
 }
 
+// As the local grid has them.
+fn are_volumes_fainter(sight: Sight, distance_m: f32, opacity: f32) -> bool {
+    let ray = place_of_clip(sight.clip - frame.lens.jitter) * (frame.local.rays - 1.0);
+    return opacity > 0.0 && read_local(VOLUME_SLAB, ray, local_bound(distance_m)).a < LOCAL_GAIN * opacity;
+}
+
 fn showing_at(pixel: vec2u) -> Showing {
+    return showing_without_faint(pixel, 0.0);
+}
+
+// Volumes that are less opaque than `least` may be left out, which saves working them out.
+fn showing_without_faint(pixel: vec2u, least: f32) -> Showing {
     let sight = sight_at_pixel(vec2f(pixel) + 0.5);
     var surface = surface_at(sight, pixel, 0u);
     let surface_m = select(surface.distance_m, NEVER, surface.background);
@@ -34,7 +45,7 @@ fn showing_at(pixel: vec2u) -> Showing {
     }
     // Volumes count as one more cloud, at the depth where each stops light.
     var volumes = vec2f(0.0);
-    if frame.local.volume_count > 0u {
+    if frame.local.volume_count > 0u && !are_volumes_fainter(sight, select(surface.distance_m, 1e10, surface.background), least) {
         let bins = vec2u(bin_start(VOLUME_BINS, tile_at(place_of_clip(sight.clip - frame.lens.jitter))));
         for (var index = next_in(bins, 0u); index != NO_ITEM; index = next_in(bins, index + 1u)) {
             let crossing = crossing_of(index, sight.origin, sight.direction, vec2f(0.0, select(surface.distance_m, NEVER, surface.background)));

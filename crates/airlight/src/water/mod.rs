@@ -46,6 +46,8 @@ pub const GRAVITY: f64 = 9.81;
 const DRY: u32 = 0;
 const AWASH: u32 = 1;
 const SUNK: u32 = 2;
+/// Flat water is shaded from above at half the resolution of a picture that is at least this tall.
+const LEAST_COARSE_ROWS: f32 = 720.0;
 
 fn codes() -> String {
     shader::constants(&[
@@ -78,7 +80,12 @@ uniform! {
         /// A pixel's width at the camera, and its growth per metre.
         footprint: Vec2,
         has_caustics: u32,
-        unused: u32,
+        /// 1 if any lamp may be under water.
+        has_sunk_lamps: u32,
+        /// The width in pixels of a texel of the water layer: 1 or 2.
+        texel_pixels: u32,
+        spare: u32,
+        unused: Vec2,
     }
 }
 
@@ -196,6 +203,7 @@ impl Seas {
                 ORTHOGRAPHIC => Vec2::X * 2.0 * eye.upward.length() / eye.size.y,
                 _ => Vec2::Y * eye.pixel_angle,
             },
+            texel_pixels: 1 + u32::from(steps == 0 && immersion == DRY && eye.projection == PERSPECTIVE && eye.size.y >= LEAST_COARSE_ROWS),
             has_caustics: (own.caustic < own.cascade_count).into(),
             ..Zeroable::zeroed()
         };
@@ -212,6 +220,12 @@ impl Seen {
         let to_point_m =
             |&[east, north, up, _]: &[f32; 4]| own.eye_m.extend(own.height_m).distance(Vec3::new(east, north, up));
         points.map(to_point_m).reduce(f32::min).unwrap_or(own.height_m.abs())
+    }
+
+    /// Whether a point may be under the mean surface of any water.
+    pub fn may_cover(&self, offset_m: Vec3) -> bool {
+        let height_m = |own: &WaterUniform| own.height_m + (own.lift + own.curve * offset_m).dot(offset_m);
+        self.waters.iter().any(|own| own.shape == uniforms::RIVER || height_m(own) <= 0.0)
     }
 
     /// Uploads what differs from `last`.

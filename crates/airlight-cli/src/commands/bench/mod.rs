@@ -186,11 +186,13 @@ impl<'a> Bench<'a> {
     /// Also gives the seconds that the first frame took, until it had run.
     fn measure_library_cpu(&mut self) -> Result<(f64, SeriesSet)> {
         self.scenery = self.source.scenery(&self.scenery, &self.shot(0)?.scene)?;
+        self.stage.set_scenery(&self.gpu.queue, &self.scenery)?;
         let (mut clock, mut first_s) = (LibraryClock::new(&self.gpu, self.args.size)?, None);
         let mut totals = SeriesSet::new(self.args.frames as usize);
         for index in 0..self.warm_up + self.args.frames {
             let mut shot = self.shot(index)?;
             shot.scene.environment = self.scenery.with_bed(&shot.scene.environment).into_owned();
+            shot.scene.environment = self.stage.lit_environment(&shot.frame())?;
             let start = Instant::now();
             let [calls_ms, encoded_ms] = clock.time_ms(&self.gpu, &shot)?;
             first_s.get_or_insert(start.elapsed().as_secs_f64());

@@ -1,13 +1,13 @@
 //! Runs recorded commands in the host's encoder.
 
-use super::pipelines::{Attachment, Pipelines};
+use super::pipelines::{Attachment, Compute, Pipelines};
 use super::resources::Resources;
 use super::staging::{self, Staging};
 use super::timing::Timer;
 use super::{Image, transfer, wgpu};
 use crate::Error;
 use crate::gpu::traffic::{Footprint, Traffic};
-use crate::gpu::{Binding, Blend, Command, Owner, Pass, Recording, Role, Texture, schedule};
+use crate::gpu::{Binding, Blend, Command, Owner, Pass, Recording, Role, Texture, Usual, schedule};
 use rustc_hash::FxHashMap;
 
 /// A cached bind group keeps the host's textures alive, so it is dropped after this many calls without use.
@@ -22,6 +22,8 @@ pub struct Engine {
     slanting_sampler: wgpu::Sampler,
     pipelines: Pipelines,
     staging: Staging,
+    /// A software driver would take longer to compile more variants than it could ever save.
+    specialises: bool,
     pub timer: Option<Timer>,
     pub traffic: Option<Traffic>,
 }
@@ -108,6 +110,7 @@ impl Engine {
             slanting_sampler: linear_sampler(device, wgpu::AddressMode::Repeat, 8),
             pipelines: Pipelines::default(),
             staging: Staging::new(),
+            specialises: device.adapter_info().device_type != wgpu::DeviceType::Cpu,
             timer: None,
             traffic: None,
         }
@@ -123,6 +126,10 @@ impl Engine {
         let counting = self.traffic.as_ref();
         let counting = counting.map(|sum| sum.counting(recording, (call.name, owner), |role| call.footprint(role)));
         let placed = schedule::batched(&counting.as_ref().unwrap_or(recording).commands);
+        let usual = if self.specialises { recording.usual } else { Usual::default() };
+        let dispatched = placed.iter().filter(|(_, command)| matches!(command, Command::Dispatch { .. }));
+        let dispatched: Vec<_> = dispatched.flat_map(|(_, command)| command.passes()).collect();
+        let mut pipelines = self.pipelines.compute(&self.device, &dispatched, usual).into_iter();
         let uploads = placed.iter().map(|(_, command)| match command {
             Command::Upload { bytes, .. } => bytes.as_slice(),
             _ => &[],
@@ -133,8 +140,8 @@ impl Engine {
         let span =
             self.timer.as_mut().filter(|_| !placed.is_empty()).and_then(|timer| timer.begin_call(encoder, call.name));
         // A pass's own timestamps need a compute pass to itself.
-        let overlap = self.timer.as_ref().is_none_or(|timer| timer.times_calls);
-        for commands in placed.chunk_by(|(a, _), (b, _)| overlap && a == b && a % 2 == 1) {
+        let joins = self.timer.as_ref().is_none_or(|timer| timer.times_calls);
+        for commands in schedule::runs(&placed, joins) {
             match commands[0].1 {
                 Command::Upload { buffer, offset, bytes } => {
                     call.store.resources.provide(&self.device, &Binding::Uniform(*buffer));
@@ -168,10 +175,10 @@ impl Engine {
                 Command::ReadBack { buffer, delivery } => {
                     transfer::read_back(&self.device, encoder, call.store.resources.buffer(buffer), delivery.clone());
                 }
-                Command::Dispatch { pass, .. } => self.dispatch(encoder, pass.name, commands, &mut call),
-                Command::Draw { draws } => self.draw(encoder, draws, None, None, &mut call),
+                Command::Dispatch { pass, .. } => self.dispatch(encoder, pass.name, commands, &mut pipelines, &mut call),
+                Command::Draw { draws } => self.draw(encoder, (draws, usual), None, None, &mut call),
                 Command::DrawQuads { pass, blend, count, layer } => {
-                    self.draw(encoder, &[(pass.clone(), *blend)], Some(*count), *layer, &mut call);
+                    self.draw(encoder, (&[(pass.clone(), *blend)], usual), Some(*count), *layer, &mut call);
                 }
             }
         }
@@ -189,6 +196,7 @@ impl Engine {
         encoder: &mut wgpu::CommandEncoder,
         name: &'static str,
         commands: &[(u32, &Command)],
+        pipelines: &mut impl Iterator<Item = Compute>,
         call: &mut Call,
     ) {
         let queries = self.timer.as_mut().and_then(|timer| timer.begin_pass(call.name, name));
@@ -199,9 +207,8 @@ impl Engine {
         });
         let mut compute =
             encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some(name), timestamp_writes });
-        for (_, command) in commands {
+        for ((_, command), (pipeline, layout)) in commands.iter().zip(pipelines) {
             let Command::Dispatch { pass, groups: [x, y, z] } = command else { continue };
-            let (pipeline, layout) = self.pipelines.compute(&self.device, pass).clone();
             compute.set_pipeline(&pipeline);
             compute.set_bind_group(0, &self.bind_group(pass, layout, call), &[]);
             compute.dispatch_workgroups(*x, *y, *z);
@@ -211,7 +218,7 @@ impl Engine {
     fn draw(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
-        draws: &[(Pass, Blend)],
+        (draws, usual): (&[(Pass, Blend)], Usual),
         quads: Option<u32>,
         layer: Option<Texture>,
         call: &mut Call,
@@ -247,7 +254,7 @@ impl Engine {
         }
         for (pass, blend) in draws {
             let attachment = Attachment { format, samples, blend: *blend, quads: quads.is_some() };
-            let (pipeline, layout) = self.pipelines.render(&self.device, pass, attachment).clone();
+            let (pipeline, layout) = self.pipelines.render(&self.device, (pass, usual), attachment).clone();
             render.set_pipeline(&pipeline);
             render.set_bind_group(0, &self.bind_group(pass, layout, call), &[]);
             render.draw(0..quads.map_or(3, |count| 6 * count), 0..1);

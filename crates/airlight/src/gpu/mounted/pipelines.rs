@@ -2,7 +2,7 @@
 
 use super::resources::texture_format;
 use super::wgpu;
-use crate::gpu::{Binding, Blend, Dimension, Format, Pass, Source};
+use crate::gpu::{Binding, Blend, Dimension, Format, Pass, Source, Usual};
 use rustc_hash::FxHashMap;
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -21,11 +21,12 @@ struct Key {
     entry: &'static str,
     constants: Vec<(&'static str, u32)>,
     bindings: Vec<wgpu::BindingType>,
+    usual: Usual,
     attachment: Option<Attachment>,
 }
 
 impl Key {
-    fn new(pass: &Pass, attachment: Option<Attachment>) -> Self {
+    fn new(pass: &Pass, usual: Usual, attachment: Option<Attachment>) -> Self {
         let sources = [pass.source].into_iter().chain(pass.variant).chain(pass.parts.iter().copied());
         Self {
             sources: sources.map(|source| std::ptr::from_ref::<Source>(source).addr()).collect(),
@@ -33,49 +34,50 @@ impl Key {
             entry: pass.entry,
             constants: pass.constants.clone(),
             bindings: pass.bindings.iter().map(binding_type).collect(),
+            usual,
             attachment,
         }
     }
 }
 
+pub type Compute = (wgpu::ComputePipeline, wgpu::BindGroupLayout);
+
 #[derive(Debug, Default)]
 pub struct Pipelines {
-    compute: FxHashMap<Key, (wgpu::ComputePipeline, wgpu::BindGroupLayout)>,
+    compute: FxHashMap<Key, Compute>,
     render: FxHashMap<Key, (wgpu::RenderPipeline, wgpu::BindGroupLayout)>,
 }
 
 impl Pipelines {
-    pub fn compute(&mut self, device: &wgpu::Device, pass: &Pass) -> &(wgpu::ComputePipeline, wgpu::BindGroupLayout) {
-        self.compute.entry(Key::new(pass, None)).or_insert_with(|| {
-            let (module, bindings, layout) = compile(device, pass, wgpu::ShaderStages::COMPUTE);
-            let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-                label: Some(pass.name),
-                layout: Some(&layout),
-                module: &module,
-                entry_point: Some(pass.entry),
-                // Every shader writes its workgroup memory before reading it.
-                compilation_options: wgpu::PipelineCompilationOptions {
-                    zero_initialize_workgroup_memory: false,
-                    ..Default::default()
-                },
-                cache: None,
-            });
-            (pipeline, bindings)
-        })
+    /// One for each of `passes`.
+    pub fn compute(&mut self, device: &wgpu::Device, passes: &[&Pass], usual: Usual) -> Vec<Compute> {
+        let (mut found, mut missing) = (Vec::with_capacity(passes.len()), FxHashMap::default());
+        for pass in passes {
+            let key = Key::new(pass, usual, None);
+            match self.compute.get(&key) {
+                Some(pipeline) => found.push(pipeline.clone()),
+                None => _ = missing.insert(key, *pass),
+            }
+        }
+        if missing.is_empty() {
+            return found;
+        }
+        self.compute.extend(side_by_side(missing, |(key, pass)| (key, compute_pipeline(device, pass, usual))));
+        self.compute(device, passes, usual)
     }
 
     pub fn render(
         &mut self,
         device: &wgpu::Device,
-        pass: &Pass,
+        (pass, usual): (&Pass, Usual),
         attachment: Attachment,
     ) -> &(wgpu::RenderPipeline, wgpu::BindGroupLayout) {
-        self.render.entry(Key::new(pass, Some(attachment.clone()))).or_insert_with(|| {
+        self.render.entry(Key::new(pass, usual, Some(attachment.clone()))).or_insert_with(|| {
             let (vertex, stages) = match attachment.quads {
                 true => ("corner", wgpu::ShaderStages::VERTEX_FRAGMENT),
                 false => ("cover", wgpu::ShaderStages::FRAGMENT),
             };
-            let (module, bindings, layout) = compile(device, pass, stages);
+            let (module, bindings, layout) = compile(device, pass, usual, stages);
             let pipeline = device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
                 label: Some(pass.name),
                 layout: Some(&layout),
@@ -102,6 +104,35 @@ impl Pipelines {
     }
 }
 
+/// Drivers take seconds over the larger shaders.
+#[cfg(not(target_family = "wasm"))]
+fn side_by_side<T: Send, U: Send>(items: impl IntoIterator<Item = T>, work: impl Fn(T) -> U + Sync) -> Vec<U> {
+    std::thread::scope(|scope| {
+        let threads: Vec<_> = items.into_iter().map(|item| scope.spawn(|| work(item))).collect();
+        threads.into_iter().map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))).collect()
+    })
+}
+
+/// The browser has threads of its own for it.
+#[cfg(target_family = "wasm")]
+fn side_by_side<T, U>(items: impl IntoIterator<Item = T>, work: impl Fn(T) -> U) -> Vec<U> {
+    items.into_iter().map(work).collect()
+}
+
+fn compute_pipeline(device: &wgpu::Device, pass: &Pass, usual: Usual) -> Compute {
+    let (module, bindings, layout) = compile(device, pass, usual, wgpu::ShaderStages::COMPUTE);
+    let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+        label: Some(pass.name),
+        layout: Some(&layout),
+        module: &module,
+        entry_point: Some(pass.entry),
+        // Every shader writes its workgroup memory before reading it.
+        compilation_options: wgpu::PipelineCompilationOptions { zero_initialize_workgroup_memory: false, ..Default::default() },
+        cache: None,
+    });
+    (pipeline, bindings)
+}
+
 fn color_target(attachment: &Attachment) -> wgpu::ColorTargetState {
     use wgpu::BlendFactor::{One, OneMinusSrcAlpha, Src, Zero};
     let (src_factor, dst_factor) = match attachment.blend {
@@ -125,8 +156,8 @@ fn color_target(attachment: &Attachment) -> wgpu::ColorTargetState {
 /// wgpu counts the turns of every loop, which keeps drivers from unrolling them and costs a fifth of the sky's time.
 /// Only a user's own WGSL needs that, and software drivers: lavapipe 26 can crash on the water's loops without it.
 #[expect(unsafe_code)]
-fn shader_module(device: &wgpu::Device, pass: &Pass) -> wgpu::ShaderModule {
-    let source = wgpu::ShaderSource::Wgsl(pass.wgsl().into());
+fn shader_module(device: &wgpu::Device, pass: &Pass, usual: Usual) -> wgpu::ShaderModule {
+    let source = wgpu::ShaderSource::Wgsl(pass.wgsl(usual).into());
     let force_loop_bounding = pass.authored.is_some() || device.adapter_info().device_type == wgpu::DeviceType::Cpu;
     let checks = wgpu::ShaderRuntimeChecks { force_loop_bounding, ..Default::default() };
     // SAFETY: the library's loops end, since they count to a limit or use up a list. All other checks stay on.
@@ -138,10 +169,11 @@ fn shader_module(device: &wgpu::Device, pass: &Pass) -> wgpu::ShaderModule {
 fn compile(
     device: &wgpu::Device,
     pass: &Pass,
+    usual: Usual,
     visibility: wgpu::ShaderStages,
 ) -> (wgpu::ShaderModule, wgpu::BindGroupLayout, wgpu::PipelineLayout) {
     let label = Some(pass.name);
-    let module = shader_module(device, pass);
+    let module = shader_module(device, pass, usual);
     let entries: Vec<_> =
         (0..).zip(&pass.bindings).map(|(at, binding)| layout_entry(at, binding, visibility)).collect();
     let bindings = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label, entries: &entries });

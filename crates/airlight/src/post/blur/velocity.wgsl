@@ -1,5 +1,8 @@
 // How far what a pixel shows has moved since the last frame: the host's surface, water, a cloud or the sky.
 
+// What shows through thinner volumes keeps its own motion.
+const FAINT_MIST = 0.25;
+
 struct Moved {
     // As shares of the picture.
     shares: vec2f,
@@ -16,7 +19,7 @@ fn moved_by_camera(sight: Sight, point: vec4f) -> vec2f {
 // The picture may have been scaled up from the depth's size.
 fn motion_at(pixel: vec2u) -> Moved {
     let own = vec2u((vec2f(pixel) + 0.5) * frame.eye.size / blur.size);
-    let showing = showing_at(own);
+    let showing = showing_without_faint(own, FAINT_MIST);
     let sight = showing.sight;
     var distance_m = min(showing.water_m, showing.surface_m);
     var point = vec4f(sight.origin + sight.direction * distance_m, 1.0);

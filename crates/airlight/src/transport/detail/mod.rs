@@ -11,23 +11,17 @@ use crate::quality::Effort;
 use crate::transport::eye::{Eye, ORTHOGRAPHIC};
 use glam::{UVec2, Vec2};
 
-source!(DETAIL = "detail.wgsl", [SMOOTH], [DetailUniform::wgsl]);
+source!(DETAIL = "detail.wgsl", [SMOOTH], [DetailUniform::wgsl, || shader::constants(&[("HISTORY_STILL", STILL), ("HISTORY_MOVING", MOVING)])]);
 source!(PLACE = "place.wgsl", [super::eye::SIGHT]);
 source!(LENS = "lens.wgsl", [DETAIL, PLACE]);
 source!(UPSAMPLE = "upsample.wgsl", [LENS]);
-source!(
-    STEPS = "steps.wgsl",
-    [DETAIL, light::IN_LAYERS, light::IN_BODIES, crate::media::local::exclusions::EXCLUSIONS]
-);
+source!(STEPS = "steps.wgsl", [DETAIL, light::IN_LAYERS, light::IN_BODIES]);
+source!(UNEXCLUDED = "unexcluded.wgsl", []);
 source!(STRETCHES = "stretches.wgsl", [STEPS, light::OVERCAST, shade::GROUND]);
 source!(MARCH = "march.wgsl", [STRETCHES]);
 source!(VIEW_MARCH = "view_march.wgsl", [MARCH, LENS, shade::LOOKUP]);
 source!(REACH = "reach.wgsl", [DEPTH, DETAIL]);
-source!(
-    HISTORY = "history.wgsl",
-    [LENS],
-    [|| shader::constants(&[("HISTORY_STILL", STILL), ("HISTORY_MOVING", MOVING)])]
-);
+source!(HISTORY = "history.wgsl", [LENS]);
 source!(COPY = "copy.wgsl", [shade::LAYOUT, DETAIL]);
 
 pub const UNIFORM: Buffer = Buffer::of::<DetailUniform>("detail", Owner::View);
@@ -65,8 +59,9 @@ uniform! {
 }
 
 /// How the clouds in view differ from the last frame's.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default)]
 pub enum Change {
+    #[default]
     None,
     Gradual,
     Sudden,
@@ -172,11 +167,9 @@ impl Plan {
         let lighting =
             [light::TABLES, shadow::FIELD, cache::texture(seen), layer_cache::texture(seen), super::grid::GRID];
         let lighting = lighting.map(Binding::Read);
-        pass.bindings = seen.bindings(
-            &[&lighting[..], &[Binding::Uniform(UNIFORM), Binding::ReadBuffer(crate::local::LOCALS)], &pass.bindings]
-                .concat(),
-        );
-        pass.parts.push(&crate::local::STORE);
+        pass.bindings = seen.bindings(&[&lighting[..], &[Binding::Uniform(UNIFORM)], &pass.bindings].concat());
+        pass.bindings.extend(self.excluding.then_some(Binding::ReadBuffer(crate::local::LOCALS)));
+        pass.parts.push(if self.excluding { &crate::media::local::exclusions::EXCLUSIONS } else { &UNEXCLUDED });
         pass.with("LAYERS", seen.layer_slots())
             .with("BODIES", seen.marched_bodies().next().is_some())
             .with("EXCLUDING", self.excluding)

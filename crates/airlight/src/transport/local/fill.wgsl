@@ -67,6 +67,14 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) local
     let id = vec2u(group.x, row) * TILE_RAYS + local.xy;
     let ray = local.y * TILE_RAYS + local.x;
     let tile = row * tiles.x + group.x;
+    if is_bin_empty(VOLUME_BINS, tile) && is_bin_empty(LAMP_BINS, tile) {
+        for (var slice = local.z; slice < LOCAL_SLICES; slice += BATCH) {
+            store_local(VOLUME_SLAB, vec3u(id, slice), vec4f(0.0));
+            store_local(LAMP_SLAB, vec3u(id, slice), vec4f(0.0));
+            store_local(MEDIUM_SLAB, vec3u(id, slice), vec4f(0.0, 1.0, 0.0, 0.0));
+        }
+        return;
+    }
     let sight = steady_sight(vec2f(id) / (frame.local.rays - 1.0));
     let reach_m = ray_reach_m(id);
     let first_m = first_distance_m(sight);

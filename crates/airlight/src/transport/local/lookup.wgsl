@@ -2,12 +2,6 @@
 
 const HALO_SAMPLES = 4.0;
 
-// `ray` is a place among the grid's rays.
-fn read_local(slab: u32, ray: vec2f, bound: f32) -> vec4f {
-    let inside = clamp(ray, vec2f(0.001), frame.local.rays - 1.001);
-    return textureSampleLevel(local_grid, clamped, (vec3f(inside.x + f32(slab * LOCAL_WIDTH), inside.y, bound) + 0.5) / LOCAL_SIZE, 0.0);
-}
-
 // Three taps round off the corners that one would leave along the edge of a beam.
 fn read_local_smoothly(slab: u32, ray: vec2f, bound: f32) -> vec4f {
     return (read_local(slab, ray + vec2f(0.41, 0.11), bound) + read_local(slab, ray - vec2f(0.11, 0.41), bound) + read_local(slab, ray + vec2f(-0.3, 0.3), bound)) / 3.0;
@@ -64,11 +58,16 @@ fn among_locals(open: Transport, sight: Sight, distance_m: f32, marched_opacity:
     }
     let place = place_of_clip(sight.clip - frame.lens.jitter);
     let tile = tile_at(place);
+    let has_volumes = !is_bin_empty(VOLUME_BINS, tile);
+    let has_lamps = !is_bin_empty(LAMP_BINS, tile);
+    if !has_volumes && !has_lamps {
+        return transport;
+    }
     let ray = place * (frame.local.rays - 1.0);
     let bound = local_bound(distance_m);
     let span = vec2f(first_distance_m(sight), max(distance_m, first_distance_m(sight)));
     let lamps = read_local_smoothly(LAMP_SLAB, ray, bound);
-    if frame.local.volume_count > 0u {
+    if has_volumes {
         var depth = sharp_depth(tile, sight, span, exclusions);
         if any(depth > vec3f(0.0)) {
             depth *= read_local(MEDIUM_SLAB, ray, bound).g;
@@ -81,7 +80,7 @@ fn among_locals(open: Transport, sight: Sight, distance_m: f32, marched_opacity:
             transport.transmittance *= through;
         }
     }
-    if frame.local.lamp_count > 0u {
+    if has_lamps {
         var outline = 1.0;
         if has_clouds() {
             // Lamplight in clouds takes their sharper outline.

@@ -16,7 +16,8 @@ use bytemuck::Zeroable;
 
 source!(LAYOUT = "layout.wgsl", [local::BINS, super::eye::SIGHT], [sizes]);
 source!(EXCLUDED = "excluded.wgsl", [LAYOUT, COARSE, VOLUMES]);
-source!(LOOKUP = "lookup.wgsl", [EXCLUDED, lamps::PASSING]);
+source!(READ = "read.wgsl", [LAYOUT]);
+source!(LOOKUP = "lookup.wgsl", [READ, EXCLUDED, lamps::PASSING]);
 source!(REACH = "reach.wgsl", [DEPTH, local::BINS]);
 source!(GATHER = "gather.wgsl", [VOLUMES, crate::media::detailed::MIXTURE]);
 source!(
@@ -51,7 +52,7 @@ pub struct Drawing<'a> {
 
 impl Drawing<'_> {
     pub fn is_empty(&self) -> bool {
-        !self.frame.local.has_grid() && !self.lists.is_excluding()
+        !self.frame.local.has_grid() && !self.frame.local.is_excluding()
     }
 
     /// Gives `pass` the lamps' shadow maps and their own WGSL, or what stands in for them.
@@ -63,20 +64,28 @@ impl Drawing<'_> {
         pass.parts.push(if self.lists.has_lamp_maps() { &shadows::WITH_MAPS } else { &shadows::WITHOUT_MAPS });
         pass.parts.extend(self.lists.authored.is_none().then_some(&lamps::UNAUTHORED));
         pass.authored.clone_from(&self.lists.authored);
-        pass.with("EXCLUDING", self.lists.is_excluding())
+        pass.with("EXCLUDING", self.frame.local.is_excluding())
     }
 
-    /// `depth` holds the bindings that `depth.wgsl` reads. It follows the march.
-    pub fn record(&self, recording: &mut Recording, depth: [Binding; 2], samples: u32) {
+    fn tiles(&self) -> [u32; 3] {
+        (self.frame.local.rays.as_uvec2() / TILE_RAYS).extend(1).into()
+    }
+
+    /// `depth` holds the bindings that `depth.wgsl` reads.
+    pub fn record_reach(&self, recording: &mut Recording, depth: [Binding; 2], samples: u32) {
+        if self.frame.local.has_grid() {
+            let own = [Binding::Uniform(VIEW_FRAME), Binding::ReadBuffer(LOCALS), Binding::WriteBuffer(REACHES)];
+            let pass = Pass::new("local reach", &REACH, "main", &[&own[..], &depth].concat());
+            recording.dispatch(pass.with("SAMPLES", samples), self.tiles());
+        }
+    }
+
+    /// It follows the reach and the march.
+    pub fn record(&self, recording: &mut Recording) {
         let Self { frame, seen, effort, is_shadowed, .. } = *self;
         if !frame.local.has_grid() {
             return;
         }
-        let tiles = (frame.local.rays.as_uvec2() / TILE_RAYS).extend(1).into();
-        let own = [Binding::Uniform(VIEW_FRAME), Binding::ReadBuffer(LOCALS), Binding::WriteBuffer(REACHES)];
-        let pass = Pass::new("local reach", &REACH, "main", &[&own[..], &depth].concat());
-        recording.dispatch(pass.with("SAMPLES", samples), tiles);
-
         let table = lamps::table(frame.local.lamp_count);
         let reads = [light::TABLES, shadow::FIELD, cache::texture(seen), GRID, shade::SHADE, table].map(Binding::Read);
         let own = [Binding::ReadBuffer(REACHES), Binding::Write(LOCAL_GRID)];
@@ -95,6 +104,6 @@ impl Drawing<'_> {
             .with("SHADOW_TAPS", (effort.shaft_steps + 1).next_multiple_of(2))
             .with("PATTERN_SAMPLES", effort.shaft_steps + 2)
             .with("LIGHT_STEPS", effort.light_steps);
-        recording.dispatch(self.with_lamps(pass), tiles);
+        recording.dispatch(self.with_lamps(pass), self.tiles());
     }
 }

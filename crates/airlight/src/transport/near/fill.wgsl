@@ -1,14 +1,14 @@
 // Fills the near grid. A workgroup takes a square of rays, and each thread a few slices of one of them.
 //
-// The light that each stretch would get in the open changes slowly from ray to ray, so it is worked out at the
-// square's corners alone. Only the shadows are looked up on every ray.
+// The light that each stretch would get in the open, or under clouds, changes slowly from ray to ray, so it is worked
+// out at the square's corners alone. Only the host's shadows are looked up on every ray.
 
 const RAYS = NEAR_SIDE * NEAR_SIDE;
 const RUNS = 16u;
 const RUN_SLICES = NEAR_SLICES / RUNS;
 
 // At each corner, up to each slice: diffuse light with the green transmittance, and direct light without the fog's phase
-// function. Then each ray's and run's light with and without the host's geometry.
+// function. They then become each stretch's own. Last, each ray's and run's light with and without the host's geometry.
 var<workgroup> lights: array<array<vec4f, 4>, NEAR_SLICES>;
 var<workgroup> directs: array<array<vec4f, 4>, NEAR_SLICES>;
 var<workgroup> run_sums: array<array<array<f32, RAYS>, RUNS>, 6>;
@@ -17,17 +17,21 @@ fn fog_phase(sight: Sight) -> f32 {
     return henyey_greenstein(frame.medium.fog_g * f32(frame.medium.foggy), dot(sight.direction, frame.lights[frame.shadows.key].direction));
 }
 
-// Diffuse light, direct light and transmittance up to a slice's end, between the corners.
-struct Open {
-    light: vec3f,
-    direct: vec3f,
-    transmittance: f32,
-}
-
-fn open_at(slice: u32, weights: vec4f, phase: f32) -> Open {
-    let diffuse = mat4x4f(lights[slice][0], lights[slice][1], lights[slice][2], lights[slice][3]) * weights;
-    let direct = mat4x4f(directs[slice][0], directs[slice][1], directs[slice][2], directs[slice][3]) * weights;
-    return Open(diffuse.rgb, direct.rgb * phase, diffuse.a);
+// One stretch's diffuse and direct light at a corner, from the sums up to its ends.
+fn open_stretch(sight: Sight, slice: u32, corner: u32) -> mat2x4f {
+    var before = mat2x4f(vec4f(0.0, 0.0, 0.0, 1.0), vec4f(0.0));
+    if slice > 0u {
+        before = mat2x4f(lights[slice - 1u][corner], directs[slice - 1u][corner]);
+    }
+    var shading = Shading(1.0, 1.0, vec3f(0.0));
+    if CLOUDY != 0u {
+        let middle_m = sight.origin + sight.direction * (0.5 * (near_bound_m(f32(slice)) + near_bound_m(f32(slice + 1u))));
+        shading = overcast_shading(middle_m);
+        shading.direct = cloud_transmittance(middle_m, site_at(middle_m).height_m);
+    }
+    let gained = lights[slice][corner] - before[0];
+    let diffuse = max(gained.rgb, vec3f(0.0)) * shading.diffuse + max(-gained.a, 0.0) * shading.glow;
+    return mat2x4f(vec4f(diffuse, 0.0), max(directs[slice][corner] - before[1], vec4f(0.0)) * shading.direct);
 }
 
 // A stretch's light with the host's geometry and without it, and the share of diffuse light that is left.
@@ -37,21 +41,16 @@ struct Stretch {
     left: f32,
 }
 
-fn stretch_at(bundle: Bundle, slice: u32, before: Open, after: Open) -> Stretch {
+fn stretch_at(bundle: Bundle, slice: u32, weights: vec4f, phase: f32) -> Stretch {
     let span = vec2f(near_bound_m(f32(slice)), near_bound_m(f32(slice + 1u)));
     let middle_m = bundle.origin_m + bundle.direction * (0.5 * (span.x + span.y));
-    var shading = Shading(1.0, 1.0, vec3f(0.0));
-    if CLOUDY != 0u {
-        shading = overcast_shading(middle_m);
-        shading.direct = cloud_transmittance(middle_m, site_at(middle_m).height_m);
-    }
     // Of diffuse and of direct light.
     var left = vec2f(1.0, mapped_light(bundle, slice, span));
     if SHELTERED != 0u {
         left *= air_openness(middle_m);
     }
-    let direct = max(after.direct - before.direct, vec3f(0.0)) * shading.direct;
-    let diffuse = max(after.light - before.light, vec3f(0.0)) * shading.diffuse + max(before.transmittance - after.transmittance, 0.0) * shading.glow;
+    let direct = (mat4x4f(directs[slice][0], directs[slice][1], directs[slice][2], directs[slice][3]) * weights).rgb * phase;
+    let diffuse = (mat4x4f(lights[slice][0], lights[slice][1], lights[slice][2], lights[slice][3]) * weights).rgb;
     return Stretch(direct * left.y + diffuse * left.x, direct + diffuse, left.x);
 }
 
@@ -70,6 +69,11 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_id) 
     lights[lane / 4u][lane % 4u] = vec4f(air.light - air.direct, air.transmittance.g);
     directs[lane / 4u][lane % 4u] = vec4f(air.direct / fog_phase(corner_sight), 0.0);
     workgroupBarrier();
+    let open = open_stretch(corner_sight, lane / 4u, lane % 4u);
+    workgroupBarrier();
+    lights[lane / 4u][lane % 4u] = open[0];
+    directs[lane / 4u][lane % 4u] = open[1];
+    workgroupBarrier();
 
     let sight = steady_sight(vec2f(id.xy) / last);
     let bundle = bundle_of(sight, id.xy, last);
@@ -77,17 +81,11 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_id) 
     let weights = vec4f(1.0 - along.x, along.x, 1.0 - along.x, along.x) * vec4f(vec2f(1.0 - along.y), vec2f(along.y));
     let phase = fog_phase(sight);
     let first = local.z * RUN_SLICES;
-    var before = Open(vec3f(0.0), vec3f(0.0), 1.0);
-    if first > 0u {
-        before = open_at(first - 1u, weights, phase);
-    }
     // The run's sums up to each of its slices. They are shifted, since an index would push them out of registers.
     var sums = array(Stretch(), Stretch(), Stretch(), Stretch());
     for (var slice = first; slice < first + RUN_SLICES; slice++) {
-        let after = open_at(slice, weights, phase);
-        let own = stretch_at(bundle, slice, before, after);
+        let own = stretch_at(bundle, slice, weights, phase);
         sums = array(sums[1], sums[2], sums[3], Stretch(sums[3].kept + own.kept, sums[3].whole + own.whole, own.left));
-        before = after;
     }
     let ray = lane % RAYS;
     run_sums[0][local.z][ray] = sums[3].kept.r;

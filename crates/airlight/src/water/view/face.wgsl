@@ -7,8 +7,9 @@ struct Face {
     normal: vec3f,
     // Of the slopes within the pixel.
     variance: f32,
-    // From 0 to 1: foam, bubbles under it, and how much of a thin crest this is.
+    // From 0 to 1: foam, how deep a hollow of it this is, bubbles under it, and how much of a thin crest this is.
     foam: f32,
+    hollow: f32,
     milk: f32,
     crest: f32,
 }
@@ -103,12 +104,12 @@ fn face_at(water: u32, sight: Sight, distance_m: f32, thickness_m: f32, mask: ve
     if rapids > 0.0 {
         cover += (*own).foam * rapids * saturate(2.2 * pattern_at(water, place_m, vec2f(120.0, 330.0), imprint).y - 0.6 + 0.12 * sum.gathering.x);
     }
-    var foam = vec3f(0.0);
+    var foam = vec4f(0.0);
     if cover > 0.002 {
         foam = foam_in(water, sum.home_m, cover, imprint, is_river(water));
     }
     let bulk = up - axes * surf.xy;
     let normal = normalize(bulk - axes * (sum.slope + foam.yz) - (*own).east * stirred.x - (*own).north * stirred.y);
     let crest = max(surf.z, saturate(2.0 * sum.height_m / max((*own).own_reach_m, 0.5)) * saturate(0.3 + 0.25 * sum.gathering.x));
-    return Face(up, normalize(bulk), normal, sum.variance + stirred.w + 0.03 * foam.x, foam.x, saturate(cover), crest);
+    return Face(up, normalize(bulk), normal, sum.variance + stirred.w + 0.03 * foam.x, foam.x, foam.w, saturate(cover), crest);
 }

@@ -24,8 +24,8 @@ fn breaker_cover(water: u32, place_m: vec2f, surf: Surf, ruffle: Ruffle, imprint
     return min(frame.water[water].foam, 1.5) * breaking * (old + front * (1.0 - age) * (0.33 + 0.7 * exp(-8.0 * max(age - toe, 0.0))));
 }
 
-// Foam is a lace that closes as it covers more.
-fn foam_in(water: u32, home_m: vec2f, cover: f32, imprint: Imprint, streaked: bool) -> vec3f {
+// Foam is a lace that closes as it covers more. Its holes then stay as hollows. Gives its share, its slope and their depth.
+fn foam_in(water: u32, home_m: vec2f, cover: f32, imprint: Imprint, streaked: bool) -> vec4f {
     let stretch = select(vec2f(1.0), vec2f(0.5, 1.5), streaked);
     let broad = pattern_at(water, home_m, 310.0 * stretch, imprint);
     let fine = pattern_at(water, home_m, 1390.0 * stretch, imprint);
@@ -34,5 +34,6 @@ fn foam_in(water: u32, home_m: vec2f, cover: f32, imprint: Imprint, streaked: bo
     // Its rim is one bubble thick, and lets the water through.
     let lace = smoothstep(-softness, softness, excess) * saturate(0.2 + 0.35 * cover + 1.6 * excess + 0.35 * (fine.w - 0.5) + imprint.size_m);
     let foam = (0.9 * lace + 0.1 * smoothstep(-0.25, 0.1, excess)) * saturate(10.0 * cover);
-    return vec3f(mix(saturate(foam), saturate(cover), saturate(imprint.size_m - 0.5)), (broad.yz + 1.4 * fine.yz - 1.2) * saturate(cover * cover));
+    let hollow = saturate(0.3 - 1.5 * (broad.x - 0.5) - 1.0 * (fine.x - 0.5) + 2.2 * (broad.z - 0.5)) * smoothstep(0.35, 0.8, cover);
+    return vec4f(mix(saturate(foam), saturate(cover), saturate(imprint.size_m - 0.5)), (broad.yz + 1.4 * fine.yz - 1.2) * saturate(cover * cover), hollow);
 }

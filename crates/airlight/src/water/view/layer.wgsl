@@ -1,4 +1,5 @@
-// The water layer has a texel for each pixel. Its colour is the output, as it is where the air ends, for all samples
+// The water layer has a texel for each pixel, or at `low` for each two by two.
+// Its colour is the output, as it is where the air ends, for all samples
 // that lie beyond that. Its alpha is that distance, or for an eye in the water the distance to the surface, marked.
 
 struct WaterLayer {

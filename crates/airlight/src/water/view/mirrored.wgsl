@@ -9,16 +9,21 @@ fn clarity_along(point_m: vec3f, way: vec3f, length_m: f32) -> vec3f {
 
 fn mirrored_scene(corners: Corners, point_m: vec3f, face: Face, facet: Facet, under: bool, steepness: f32) -> Mirrored {
     let nodes = nodes_at(corners);
-    // Positive halves sort as their bits do.
-    var at_m = unpack2x16float(min(min(nodes[0].light.w, nodes[1].light.w), min(nodes[2].light.w, nodes[3].light.w))).y;
+    let guesses_m = vec4f(unpack2x16float(nodes[0].light.w).y, unpack2x16float(nodes[1].light.w).y, unpack2x16float(nodes[2].light.w).y, unpack2x16float(nodes[3].light.w).y);
+    var at_m = min(min(guesses_m.x, guesses_m.y), min(guesses_m.z, guesses_m.w));
+    // Where the next nodes have missed the thing, its image fades, in place of ending at a square's edge.
+    let doubted_m = 2.0 * at_m + 1.0;
+    let backed = smoothstep(0.0, 0.6, dot(corners.shares, step(guesses_m, vec4f(2.0 * doubted_m))));
     let out = face.up * select(1.0, -1.0, under);
     var best: Pictured;
     var found: Mirrored;
     // Distances go by their share of the way across the screen, in which the secant method works well.
     let scale_m = length(point_m) + 1.0;
+    // What stands in the water is mirrored right up to its foot.
+    let touching_m = 0.04 * scale_m;
     var last = vec2f(0.0);
     // Waves break the image up, which hides what more attempts would mend.
-    let attempts = min(frame.waters.steps, select(4u, 2u, steepness > 2.0 * CALM_STEEPNESS));
+    let attempts = min(frame.waters.steps, select(4u, 2u, steepness > 2.0 * CALM_STEEPNESS && face.variance > 0.005));
     for (var attempt = 0u; attempt < attempts && found.share < 0.95; attempt++) {
         let seen = pictured_toward(point_m + facet.mirrored * at_m, 0u);
         let apart_m = seen.offset_m - point_m;
@@ -27,17 +32,17 @@ fn mirrored_scene(corners: Corners, point_m: vec3f, face: Face, facet: Facet, un
         }
         let along_m = dot(apart_m, facet.mirrored);
         // Something in front of the water hides what is wanted, which is likely to lie far behind it.
-        let places = vec2f(at_m, select(HALF_MAX, along_m, along_m > 0.0));
+        let places = vec2f(at_m, select(HALF_MAX, max(along_m, 0.0), along_m > -0.25 * touching_m));
         let shares = places / (places + scale_m);
         let now = vec2f(shares.x, shares.y - shares.x);
         let next = clamp(select(shares.y, now.x - now.y * (now.x - last.x) / (now.y - last.y), now.y * last.y < 0.0), 0.0, 0.9999);
         at_m = scale_m * next / (1.0 - next);
         last = now;
-        let astray = length(apart_m - facet.mirrored * along_m) / max(along_m, 1e-6);
-        let share = seen.share * saturate(2.0 - astray / (0.02 + 0.35 * dot(facet.mirrored, out))) * f32(dot(apart_m, out) > -0.02 * along_m);
+        let astray = length(apart_m - facet.mirrored * along_m) / max(along_m, touching_m);
+        let share = seen.share * saturate(2.0 - astray / (0.02 + 0.35 * dot(facet.mirrored, out))) * f32(dot(apart_m, out) > -0.02 * along_m) * select(1.0, backed, along_m < doubted_m);
         if share > found.share {
             best = seen;
-            found = Mirrored(vec3f(0.0), along_m, share, vec4f(0.0));
+            found = Mirrored(vec3f(0.0), max(along_m, 0.0), share, vec4f(0.0));
         }
     }
     if found.share > 0.0 {

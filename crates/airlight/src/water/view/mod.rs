@@ -120,7 +120,7 @@ pub fn record_pixels(
         clouds.iter().flat_map(|plan| plan.result().into_iter().chain([transport::shade::SHADE])).map(Binding::Read),
     );
     shade.parts.push(if clouds.is_some() { &WITH_CLOUDS } else { &WITHOUT_CLOUDS });
-    let [width, height] = job.depth.size;
+    let [width, height] = job.depth.size.map(|side| side.div_ceil(frame.waters.texel_pixels));
     recording.dispatch(
         shade.with("IS_NODE", false).with("SAMPLES", job.depth.samples).with("COVERAGE", job.coverage),
         [width.div_ceil(16), height.div_ceil(8), 1],

@@ -60,7 +60,7 @@ fn meet_water(sight: Sight, furthest_m: f32, hint: Hint) -> Meeting {
 // At the shore the waves die away into a film on the wet ground. `presence` runs from 0 there to 1.
 fn thinned_face(face: Face, presence: f32) -> Face {
     let normal = normalize(mix(face.up, face.normal, mix(0.12, 1.0, presence)));
-    return Face(face.up, face.bulk, normal, mix(0.004, face.variance, presence), face.foam * saturate(8.0 * presence), face.milk * presence, face.crest * presence);
+    return Face(face.up, face.bulk, normal, mix(0.004, face.variance, presence), face.foam * saturate(8.0 * presence), face.hollow, face.milk * presence, face.crest * presence);
 }
 
 fn pixel_skin(meeting: Meeting, sight: Sight, face: Face, facet: Facet, dive: Dive, corners: Corners, lighting: Lighting, presence: f32) -> Skin {
@@ -83,7 +83,7 @@ fn shade_water(pixel: vec2u, sight: Sight, meeting: Meeting, start_m: f32, hint:
     let up = water_up(passage.water, sight.origin + sight.direction * start_m);
     let has_skin = passage.distance_m < NEVER && !passage.open;
     let presence = smoothstep(0.0, SOFT_SHORE_M, meeting.thickness_m);
-    var face = Face(up, up, up, 0.0, 0.0, 0.0, 0.0);
+    var face = Face(up, up, up, 0.0, 0.0, 0.0, 0.0, 0.0);
     if has_skin {
         let mask = select(vec2u(0u), hint.mask, passage.water == hint.water);
         face = thinned_face(face_at(passage.water, sight, passage.distance_m, meeting.thickness_m, mask), presence);
@@ -157,20 +157,43 @@ fn stays_above_waters(sight: Sight, furthest_m: f32) -> bool {
     return is_above;
 }
 
-@compute @workgroup_size(16, 8)
-fn main(@builtin(global_invocation_id) id: vec3u) {
-    if any(vec2f(id.xy) >= frame.eye.size) {
-        return;
-    }
-    let sight = sight_at_pixel(vec2f(id.xy) + 0.5);
+fn furthest_at_m(sight: Sight, pixel: vec2u) -> f32 {
     var furthest_m = -NEVER;
     for (var layer = 0u; layer < backing_count(); layer++) {
-        let backing = backing_at(sight, id.xy, layer);
+        let backing = backing_at(sight, pixel, layer);
         furthest_m = select(furthest_m, max(furthest_m, backing.end_m), backing.share > 0.0);
     }
+    return furthest_m;
+}
+
+// A texel of four pixels is shaded for the furthest, so that what stands before the water keeps its outline.
+fn pixel_for(texel: vec2u) -> vec2u {
+    var pixel = texel;
+    var furthest_m = -NEVER;
+    for (var corner = 0u; corner < 4u * (frame.waters.texel_pixels - 1u); corner++) {
+        let own = min(2u * texel + vec2u(corner & 1u, corner >> 1u), vec2u(frame.eye.size) - 1u);
+        let own_m = furthest_at_m(sight_at_pixel(vec2f(2u * texel) + 1.0), own);
+        pixel = select(pixel, own, own_m >= furthest_m);
+        furthest_m = max(furthest_m, own_m);
+    }
+    return pixel;
+}
+
+@compute @workgroup_size(16, 8)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+    if any(vec2f(id.xy * frame.waters.texel_pixels) >= frame.eye.size) {
+        return;
+    }
+    let pixel = pixel_for(id.xy);
+    let sight = sight_at_pixel(vec2f(pixel) + 0.5);
+    let furthest_m = furthest_at_m(sight, pixel);
     var layer = WaterLayer(vec3f(0.0), NEVER, false);
     if !stays_above_waters(sight, furthest_m) {
-        layer = water_layer_at(id.xy, sight, furthest_m);
+        layer = water_layer_at(pixel, sight, furthest_m);
+    }
+    if frame.waters.texel_pixels > 1u && layer.distance_m < NEVER {
+        // As near as its nearest pixel meets the surface, or shallows would cover only every other row.
+        layer.distance_m /= 1.0 + min(1.5 * frame.eye.pixel_angle / max(abs(dot(sight.direction, frame.eye.up)), 1e-6), 0.1);
     }
     textureStore(water_layer_out, id.xy, packed_layer(layer));
 }

@@ -57,7 +57,10 @@ fn foam_radiance(face: Face, lighting: Lighting) -> vec3f {
     // Light spreads within foam, and so wraps round it.
     let level = saturate(dot(face.up, toward));
     let lit = 0.55 * level + 0.4 * smoothstep(-0.35, 1.2, dot(face.normal, toward)) * saturate(0.3 + 2.0 * level) + 0.12;
-    return (lighting.sun * (lighting.unshadowed * lit) + lighting.sky * (0.7 + 0.3 * dot(face.normal, face.up))) * (FOAM_ALBEDO / PI);
+    // Hollows see less of the sky, lose a low sun first, and hold more water, which takes red.
+    let sun = lighting.sun * (lighting.unshadowed * lit * (1.0 - face.hollow * mix(0.75, 0.45, level)));
+    let sky = lighting.sky * (0.7 + 0.3 * dot(face.normal, face.up)) * (1.0 - 0.3 * face.hollow);
+    return (sun + sky) * (1.0 - face.hollow * vec3f(0.22, 0.06, 0.04)) * (FOAM_ALBEDO / PI);
 }
 
 // Not physical: light that comes through a thin crest, or back from the bubbles under foam.

@@ -16,6 +16,9 @@ fn lamps_on_skin(face: Face, facet: Facet, sight: Sight, point_m: vec3f) -> vec3
     let bins = lamp_bins_of(sight);
     for (var lamp = next_in(bins, 0u); lamp != NO_ITEM; lamp = next_in(bins, lamp + 1u)) {
         let apart_m = locals.lamps[lamp].offset_m - point_m;
+        if dot(apart_m, apart_m) > locals.lamps[lamp].range_m * locals.lamps[lamp].range_m {
+            continue;
+        }
         let toward = normalize(apart_m + 1e-6 * face.up);
         let width = (locals.lamps[lamp].radius_m + 0.05) / max(length(apart_m), 0.1);
         let returned = mix(glitter(face, facet, sight, toward, face.variance + 0.125 * width * width), saturate(dot(toward, face.bulk)) * FOAM_ALBEDO / PI, face.foam);
@@ -29,6 +32,9 @@ fn lamps_on_skin(face: Face, facet: Facet, sight: Sight, point_m: vec3f) -> vec3
 // What sunken lamps scatter along a span of a sight in the water, from samples at even angles about each (Kulla and
 // Fajardo 2012). Light that scatters forward counts as unscattered on its way.
 fn lamps_in_water(water: u32, sight: Sight, span_m: vec2f) -> vec3f {
+    if frame.waters.has_sunk_lamps == 0u {
+        return vec3f(0.0);
+    }
     let optics = &frame.water[water].optics;
     let dimming = (*optics).absorption + (*optics).scattering * (1.0 - (*optics).g * (*optics).g);
     var sum = vec3f(0.0);
