@@ -113,6 +113,10 @@ fn every_other_call(
     let post = Post::new(texture, texture).with_signal(Signal::ScRgb).with_depth(texture, Depth::Logarithmic { far: 1.0 });
     renderer.post(encoder, eye, &post.with_motion(texture).with_coverage(false))?;
 
+    renderer.start_timing_calls(queue)?;
+    let _: Option<(&str, &str, u64)> = renderer.start_counting().passes().first().map(|pass| (pass.call, pass.name, pass.samples + pass.bytes));
+    renderer.stop_counting();
+    let _: airlight::Error = airlight::Error::DeviceFailed;
     let timings = renderer.finish_timing(encoder);
     let _: Option<(&str, &str, f64)> = timings.passes().and_then(<[_]>::first).map(|pass| (pass.call, pass.name, pass.start_ms + pass.duration_ms));
     let _: Option<&airlight::Noise> = renderer.bake_noise(encoder, world).get();

@@ -48,7 +48,7 @@ fn keyframes_other_forms_and_overrides_keep_their_meaning() {
 #[test]
 fn presets_keep_their_names() {
     let names = "clear-day morning-mist moonlit cumulus sunset storm above-the-clouds village ruin forest-shafts foggy-street \
-                 graveyard-mist coast river underwater frozen";
+                 graveyard-mist coast river underwater frozen everything";
     for preset in names.split(' ').map(|name| Preset::find(name).expect(name)) {
         SceneFile::parse(preset.name, preset.toml.as_bytes()).unwrap().at(0.0).unwrap();
     }

@@ -71,8 +71,7 @@ fn a_frame_with_wind_is_the_same_in_any_range() {
 #[test]
 fn bench_gives_the_cost_of_clouds_apart() {
     let report = Folder::with_scene("[[cloud_layer]]").json("bench scene.toml --size 16x8 --frames 2");
-    let [clouds, library] = ["clouds", "library"].map(|total| report["totals"][total]["p99_ms"].as_f64().unwrap());
-    assert!(clouds <= library, "{report}");
+    crate::folder::assert_total_is_its_passes(&report, "clouds", ": cloud");
 }
 
 #[test]

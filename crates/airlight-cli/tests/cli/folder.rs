@@ -142,3 +142,11 @@ impl Folder {
         data
     }
 }
+
+/// In what `bench` reports, for the passes whose names hold `part`.
+pub fn assert_total_is_its_passes(report: &serde_json::Value, total: &str, part: &str) {
+    let mean_ms = |times: &serde_json::Value| times["mean_ms"].as_f64().unwrap();
+    let passes = report["passes"].as_object().unwrap().iter().filter(|(name, _)| name.contains(part));
+    let sum_ms: f64 = passes.map(|(_, times)| mean_ms(times)).sum();
+    assert!((mean_ms(&report["totals"][total]) - sum_ms).abs() < 1e-6, "{report}");
+}

@@ -70,6 +70,8 @@ fn bench_reports_passes_and_totals() {
         assert!(report["totals"]["library"]["median_ms"].is_number() && report["adapter"].is_string(), "{report}");
         assert!(["cpu", "library cpu"].iter().all(|total| report["totals"][total]["p99_ms"].as_f64().unwrap() > 0.0));
     }
+    let counts = folder.json("bench scene.toml --size 16x8 --frames 1 --traffic");
+    assert!(counts["traffic"]["composite: composite"]["million_samples"].as_f64().unwrap() >= 2.0 * 128e-6, "{counts}");
     assert!(folder.refusal("bench scene.toml --volumes 4097").contains("4096"));
     assert!(folder.refusal("bench scene.toml --set light.0.radius=1 --lights 2048").contains("at most 2048"));
 }

@@ -48,8 +48,7 @@ fn edges_keep_the_refraction_that_waves_give() {
 fn bench_times_the_water() {
     let folder = Folder::with_scene("sky.enabled = false\nwater = [{}]");
     let report = folder.json("bench scene.toml --size 16x8 --frames 2");
-    let mean_ms = |total: &str| report["totals"][total]["mean_ms"].as_f64().unwrap();
-    assert!(mean_ms("water") <= mean_ms("library"), "{report}");
+    crate::folder::assert_total_is_its_passes(&report, "water", ": water");
     assert!(report["passes"].as_object().unwrap().keys().any(|name| name.starts_with("update: water")), "{report}");
 }
 

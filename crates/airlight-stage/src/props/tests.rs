@@ -159,6 +159,9 @@ fn lamps_line_a_route_evenly_and_can_be_switched_off() {
         on_a_plain(&[settings(PropKind::Lamp, 5, |scatter| (scatter.along, scatter.lights) = (line, lights))]).remove(0)
     };
     let (lit, dark) = (lamps(2.0), lamps(0.0));
+    let short = on_a_plain(&[settings(PropKind::Lamp, 1, |scatter| scatter.light_range = Some(9.0))]).remove(0);
+    let lights = short.model.nodes.iter().filter_map(|node| node.light);
+    assert_eq!(lights.map(|light| light.range_m).collect::<Vec<_>>(), [Some(9.0)]);
     let places: Vec<_> =
         lit.placements.iter().map(|lamp| (lamp.position[0].signum(), lamp.position[2].round())).collect();
     assert_eq!(places, [(-1.0, -10.0), (1.0, -30.0), (-1.0, -50.0), (1.0, -70.0), (-1.0, -90.0)]);

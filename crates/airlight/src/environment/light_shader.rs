@@ -81,7 +81,8 @@ fn check_nesting(source: &str) -> Result<(), Error> {
     let mut operators = 0;
     for (line, text) in (1..).zip(source.lines()) {
         for letter in text.split("//").next().unwrap_or_default().chars() {
-            operators = if ";{}".contains(letter) { 0 } else { operators + usize::from("-+*/%!~&|^<>[".contains(letter)) };
+            operators =
+                if ";{}".contains(letter) { 0 } else { operators + usize::from("-+*/%!~&|^<>[".contains(letter)) };
             if operators > LightShader::MAX_OPERATORS {
                 let message = format!("a statement has more than {} operators; split it", LightShader::MAX_OPERATORS);
                 return Err(Error::Shader { line, message });

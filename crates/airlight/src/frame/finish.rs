@@ -37,7 +37,8 @@ impl ViewState {
     pub fn post(&mut self, job: &PostJob, previous: Option<&(Camera, f64)>) -> Result<Recording, Error> {
         let current = self.current.as_ref().ok_or(Error::OutOfOrder { call: "post", first: "prepare" })?;
         job.validate()?;
-        let (movement, mut recording) = (current.movement(previous)?, Recording { usual: current.usual, ..Recording::default() });
+        let (movement, mut recording) =
+            (current.movement(previous)?, Recording { usual: current.usual, ..Recording::default() });
         if let Some((depth, kind)) = job.depth {
             let reader = CompositeJob::reading(depth, depth, kind, depth);
             reader.validate(&current.frame.eye)?;

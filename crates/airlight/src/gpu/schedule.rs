@@ -80,7 +80,7 @@ pub fn batched(commands: &[Command]) -> Vec<(u32, &Command)> {
 ///
 /// wgpu puts the barriers for all that a pass uses for the first time before that pass, and others before each dispatch.
 /// So a batch overlaps only if it starts a pass. That costs 5 microseconds, which a lone dispatch is spared.
-pub fn runs<'a, T>(placed: &'a [(u32, T)], joins: bool) -> impl Iterator<Item = &'a [(u32, T)]> {
+pub fn runs<T>(placed: &[(u32, T)], joins: bool) -> impl Iterator<Item = &[(u32, T)]> {
     let mut rest = placed;
     std::iter::from_fn(move || {
         let batch = |at: usize| rest.get(at).map(|(batch, _)| *batch).filter(|batch| joins && batch % 2 == 1);

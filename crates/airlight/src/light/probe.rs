@@ -50,7 +50,8 @@ impl Freshness {
         let is_near = |(_, then): &(u64, FrameUniform)| {
             let lights = then.lights.0.iter().zip(&now.1.lights.0).all(|(then, now)| {
                 let brightness = 0.01 * now.irradiance.max_element();
-                then.direction.abs_diff_eq(now.direction, 0.003) && then.irradiance.abs_diff_eq(now.irradiance, brightness)
+                then.direction.abs_diff_eq(now.direction, 0.003)
+                    && then.irradiance.abs_diff_eq(now.irradiance, brightness)
             });
             let height_m = now.1.eye.height_m;
             lights && then.medium == now.1.medium && (then.eye.height_m - height_m).abs() < 1.0 + 0.02 * height_m.abs()

@@ -125,9 +125,17 @@ impl CompositeJob {
     }
 
     /// As `upload`, for passes that only read the depth.
-    pub fn upload_depth(&self, recording: &mut Recording, uploaded: &mut Option<CompositeUniform>) -> Result<(), Error> {
+    pub fn upload_depth(
+        &self,
+        recording: &mut Recording,
+        uploaded: &mut Option<CompositeUniform>,
+    ) -> Result<(), Error> {
         let of_depth = |inputs: CompositeUniform| (inputs.depth_origin, inputs.depth_kind, inputs.depth_range);
-        if uploaded.map(of_depth) == Some(of_depth(self.uniform()?)) { Ok(()) } else { self.upload(recording, uploaded) }
+        if uploaded.map(of_depth) == Some(of_depth(self.uniform()?)) {
+            Ok(())
+        } else {
+            self.upload(recording, uploaded)
+        }
     }
 
     /// `uploaded` is what the view's buffer holds.

@@ -203,7 +203,9 @@ impl Seas {
                 ORTHOGRAPHIC => Vec2::X * 2.0 * eye.upward.length() / eye.size.y,
                 _ => Vec2::Y * eye.pixel_angle,
             },
-            texel_pixels: 1 + u32::from(steps == 0 && immersion == DRY && eye.projection == PERSPECTIVE && eye.size.y >= LEAST_COARSE_ROWS),
+            texel_pixels: 1 + u32::from(
+                steps == 0 && immersion == DRY && eye.projection == PERSPECTIVE && eye.size.y >= LEAST_COARSE_ROWS,
+            ),
             has_caustics: (own.caustic < own.cascade_count).into(),
             ..Zeroable::zeroed()
         };

@@ -7,7 +7,7 @@ use airlight::wgpu30::{Composite, Frame, View, World};
 use airlight::{CloudKind, Depth, Environment, Error, Light, Quality, QualityLevel, Volume, Water};
 use wgpu30::{self as wgpu, TextureFormat as Format};
 
-use crate::harness::{Gpu, fog, perspective, vacuum, with_layer};
+use crate::harness::{Gpu, fog, perspective, texture_on, vacuum, with_layer};
 
 /// A host with blank pictures.
 struct Host {
@@ -18,21 +18,9 @@ struct Host {
     textures: [wgpu::Texture; 4],
 }
 
-fn textures(gpu: &Gpu, [width, height]: [u32; 2]) -> [wgpu::Texture; 4] {
-    [Format::Rgba16Float, Format::R32Float, Format::Rgba16Float, Format::Rgba8Unorm].map(|format| {
-        gpu.device.create_texture(&wgpu::TextureDescriptor {
-            label: None,
-            size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
-            mip_level_count: 1,
-            sample_count: 1,
-            dimension: wgpu::TextureDimension::D2,
-            format,
-            usage: wgpu::TextureUsages::TEXTURE_BINDING
-                | wgpu::TextureUsages::STORAGE_BINDING
-                | wgpu::TextureUsages::COPY_SRC,
-            view_formats: &[],
-        })
-    })
+fn textures(gpu: &Gpu, size: [u32; 2]) -> [wgpu::Texture; 4] {
+    [Format::Rgba16Float, Format::R32Float, Format::Rgba16Float, Format::Rgba8Unorm]
+        .map(|format| texture_on(gpu, size, format))
 }
 
 impl Host {
@@ -42,13 +30,19 @@ impl Host {
         Self { textures: textures(&gpu, [8, 8]), world, view, gpu }
     }
 
-    fn record(&mut self, environment: &Environment, level: QualityLevel, index: u32) -> Result<wgpu::CommandEncoder, Error> {
+    fn record(
+        &mut self,
+        environment: &Environment,
+        level: QualityLevel,
+        index: u32,
+    ) -> Result<wgpu::CommandEncoder, Error> {
         let ([color, depth, target, screen], time_s) = (&self.textures, f64::from(index) / 60.0);
         let camera = perspective(6.0, 5.0 * time_s, 0.0, 60.0);
         let frame = Frame::new(environment, &camera, Composite::new(color, depth, Depth::Linear).with_target(target));
         let mut frame = frame.with_time(time_s).with_quality(Quality::new(level)).with_post(screen);
         if !environment.waters.is_empty() {
-            (frame.post_settings.motion_blur, frame.post_settings.bloom) = (Some(Default::default()), Some(Default::default()));
+            (frame.post_settings.motion_blur, frame.post_settings.bloom) =
+                (Some(Default::default()), Some(Default::default()));
         }
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
         self.gpu.renderer.render(&mut encoder, &mut self.world, &mut self.view, &frame)?;
@@ -74,7 +68,12 @@ impl Host {
 
     fn first_pixel(&self) -> [f32; 4] {
         let usage = wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ;
-        let buffer = self.gpu.device.create_buffer(&wgpu::BufferDescriptor { label: None, size: 8, usage, mapped_at_creation: false });
+        let buffer = self.gpu.device.create_buffer(&wgpu::BufferDescriptor {
+            label: None,
+            size: 8,
+            usage,
+            mapped_at_creation: false,
+        });
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
         let into = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout: Default::default() };
         encoder.copy_texture_to_buffer(self.textures[2].as_image_copy(), into, Default::default());

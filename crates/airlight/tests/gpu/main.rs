@@ -33,6 +33,7 @@ mod robustness;
 mod shafts;
 mod signals;
 mod stereo;
+mod traffic;
 mod transparents;
 mod views;
 mod volumes;

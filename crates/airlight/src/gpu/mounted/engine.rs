@@ -175,7 +175,9 @@ impl Engine {
                 Command::ReadBack { buffer, delivery } => {
                     transfer::read_back(&self.device, encoder, call.store.resources.buffer(buffer), delivery.clone());
                 }
-                Command::Dispatch { pass, .. } => self.dispatch(encoder, pass.name, commands, &mut pipelines, &mut call),
+                Command::Dispatch { pass, .. } => {
+                    self.dispatch(encoder, pass.name, commands, &mut pipelines, &mut call)
+                }
                 Command::Draw { draws } => self.draw(encoder, (draws, usual), None, None, &mut call),
                 Command::DrawQuads { pass, blend, count, layer } => {
                     self.draw(encoder, (&[(pass.clone(), *blend)], usual), Some(*count), *layer, &mut call);

@@ -11,7 +11,11 @@ use crate::quality::Effort;
 use crate::transport::eye::{Eye, ORTHOGRAPHIC};
 use glam::{UVec2, Vec2};
 
-source!(DETAIL = "detail.wgsl", [SMOOTH], [DetailUniform::wgsl, || shader::constants(&[("HISTORY_STILL", STILL), ("HISTORY_MOVING", MOVING)])]);
+source!(
+    DETAIL = "detail.wgsl",
+    [SMOOTH],
+    [DetailUniform::wgsl, || shader::constants(&[("HISTORY_STILL", STILL), ("HISTORY_MOVING", MOVING)])]
+);
 source!(PLACE = "place.wgsl", [super::eye::SIGHT]);
 source!(LENS = "lens.wgsl", [DETAIL, PLACE]);
 source!(UPSAMPLE = "upsample.wgsl", [LENS]);

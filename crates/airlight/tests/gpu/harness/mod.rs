@@ -27,4 +27,4 @@ pub use queries::ask;
 pub use reference::{scene, traced_volume, tracer};
 pub use shader::evaluate;
 pub use shot::{Shot, clear_day, fog, misty_day, vacuum};
-pub use textures::{blank, fill, read, texture};
+pub use textures::{blank, fill, read, texture, texture_on};

@@ -10,23 +10,38 @@ use wgpu30 as wgpu;
 use super::plumbing::{
     STORAGE, bind, compute_entry, compute_pipeline, download, group_layout, module, pipeline_layout, storage,
 };
-use super::{GPU, Picture};
+use super::{GPU, Gpu, Picture};
 
 /// A texture with every usage that WebGPU allows it.
 pub fn texture(size: [u32; 2], format: TextureFormat, samples: u32, layers: u32) -> wgpu::Texture {
+    create(&GPU, size, format, [samples, layers], TextureUsages::empty())
+}
+
+/// A blank one that can also be copied, for a test with a device of its own.
+pub fn texture_on(gpu: &Gpu, size: [u32; 2], format: TextureFormat) -> wgpu::Texture {
+    create(gpu, size, format, [1; 2], TextureUsages::COPY_SRC)
+}
+
+fn create(
+    gpu: &Gpu,
+    size: [u32; 2],
+    format: TextureFormat,
+    [samples, layers]: [u32; 2],
+    more: TextureUsages,
+) -> wgpu::Texture {
     let mut usage = format.guaranteed_format_features(wgpu::Features::empty()).allowed_usages
         & (TextureUsages::TEXTURE_BINDING | TextureUsages::RENDER_ATTACHMENT | TextureUsages::STORAGE_BINDING);
     if samples > 1 {
         usage -= TextureUsages::STORAGE_BINDING;
     }
-    GPU.device.create_texture(&wgpu::TextureDescriptor {
+    gpu.device.create_texture(&wgpu::TextureDescriptor {
         label: None,
         size: wgpu::Extent3d { width: size[0], height: size[1], depth_or_array_layers: layers },
         mip_level_count: 1,
         sample_count: samples,
         dimension: wgpu::TextureDimension::D2,
         format,
-        usage,
+        usage: usage | more,
         view_formats: &[],
     })
 }

@@ -1,6 +1,7 @@
 //! Oceans, lakes and rivers.
 
 mod below;
+mod coarse;
 mod disturbance;
 mod radiance;
 mod sea;
