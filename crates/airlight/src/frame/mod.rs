@@ -274,7 +274,7 @@ impl ViewState {
             }
         };
         self.probe.advance(light_change);
-        let may_lag = plan.is_some() && light_change == Change::Gradual && !self.history.is_settled();
+        let may_lag = plan.is_some() && light_change == Change::Gradual;
         let wants_probe = (probe || waters.count > 0) && first.is_none();
         if wants_probe && self.probe.renews((world.edition, frame.probe_inputs()), may_lag) {
             fill_grid(&mut recording, false);
@@ -326,6 +326,7 @@ impl ViewState {
             current.plan.is_none()
                 || (self.first_eye.as_ref().map_or(self.lighting.is_settled(), |first| first.is_settled)
                     && self.history.is_settled()
+                    && !self.probe.is_behind
                     && self.billboards.is_settled())
         })
     }

@@ -37,15 +37,18 @@ pub struct Freshness {
     /// Frames since then, and the greatest change that the clouds have been through.
     age: u32,
     relit: detail::Change,
+    /// Whether this frame wanted a newer one than it got.
+    pub is_behind: bool,
 }
 
 impl Freshness {
     /// For every frame, whether or not it wants the probe.
     pub fn advance(&mut self, relit: detail::Change) {
         (self.age, self.relit) = (self.age.saturating_add(1), self.relit.max(relit));
+        self.is_behind = false;
     }
 
-    /// Whether to make it now. It `may_lag` only while more frames are sure to be drawn.
+    /// Whether to make it now. It `may_lag` while the light in clouds goes on changing slowly.
     pub fn renews(&mut self, now: (u64, FrameUniform), may_lag: bool) -> bool {
         let is_near = |(_, then): &(u64, FrameUniform)| {
             let lights = then.lights.0.iter().zip(&now.1.lights.0).all(|(then, now)| {
@@ -59,6 +62,7 @@ impl Freshness {
         let lags = may_lag && self.age < FRAMES_KEPT && self.relit <= detail::Change::Gradual;
         let is_same = self.relit == detail::Change::None && self.made_from == Some(now);
         let renews = !(is_same || (lags && self.made_from.as_ref().is_some_and(is_near)));
+        self.is_behind = !is_same;
         if renews {
             *self = Self { made_from: Some(now), ..Self::default() };
         }

@@ -190,6 +190,9 @@ impl Seas {
             let from_middle_m = mapped_m.rem_euclid(DVec2::splat(texel_m)) + (place_m - mapped_m);
             from_middle_m.extend(texel_m.recip()).extend(0.0).as_vec4().into()
         };
+        let is_coarse =
+            steps == 0 && immersion == DRY && eye.projection == PERSPECTIVE && eye.size.y >= LEAST_COARSE_ROWS;
+        let texel_pixels = 1 + u32::from(is_coarse);
         let waters = Waters {
             maps: Array(std::array::from_fn(map)),
             count: self.bodies.len() as u32,
@@ -201,11 +204,9 @@ impl Seas {
             nodes: view::node_counts(eye.size),
             footprint: match eye.projection {
                 ORTHOGRAPHIC => Vec2::X * 2.0 * eye.upward.length() / eye.size.y,
-                _ => Vec2::Y * eye.pixel_angle,
+                _ => Vec2::Y * eye.pixel_angle * texel_pixels as f32,
             },
-            texel_pixels: 1 + u32::from(
-                steps == 0 && immersion == DRY && eye.projection == PERSPECTIVE && eye.size.y >= LEAST_COARSE_ROWS,
-            ),
+            texel_pixels,
             has_caustics: (own.caustic < own.cascade_count).into(),
             ..Zeroable::zeroed()
         };

@@ -125,7 +125,9 @@ fn memory_stays_flat_through_ten_thousand_frames_of_resizing_and_changing_weathe
             after_laps.push(host.memory());
         }
     }
-    assert!(after_laps[2..].iter().all(|memory| *memory == after_laps[1]), "{after_laps:?}");
+    // The impostors' ring is a panel wider or narrower by where the camera looks.
+    let (count, bytes) = after_laps[1];
+    assert!(after_laps[2..].iter().all(|now| now.0 == count && now.1.abs_diff(bytes) < bytes / 100), "{after_laps:?}");
 
     // Under a moving sun, a changing wind and a turning camera, recording a frame allocates nothing.
     for index in 0..24 {

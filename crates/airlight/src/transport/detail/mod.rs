@@ -11,11 +11,7 @@ use crate::quality::Effort;
 use crate::transport::eye::{Eye, ORTHOGRAPHIC};
 use glam::{UVec2, Vec2};
 
-source!(
-    DETAIL = "detail.wgsl",
-    [SMOOTH],
-    [DetailUniform::wgsl, || shader::constants(&[("HISTORY_STILL", STILL), ("HISTORY_MOVING", MOVING)])]
-);
+source!(DETAIL = "detail.wgsl", [SMOOTH], [DetailUniform::wgsl]);
 source!(PLACE = "place.wgsl", [super::eye::SIGHT]);
 source!(LENS = "lens.wgsl", [DETAIL, PLACE]);
 source!(UPSAMPLE = "upsample.wgsl", [LENS]);
@@ -25,7 +21,11 @@ source!(STRETCHES = "stretches.wgsl", [STEPS, light::OVERCAST, shade::GROUND]);
 source!(MARCH = "march.wgsl", [STRETCHES]);
 source!(VIEW_MARCH = "view_march.wgsl", [MARCH, LENS, shade::LOOKUP]);
 source!(REACH = "reach.wgsl", [DEPTH, DETAIL]);
-source!(HISTORY = "history.wgsl", [LENS]);
+source!(
+    HISTORY = "history.wgsl",
+    [LENS],
+    [|| shader::constants(&[("HISTORY_STILL", STILL), ("HISTORY_MOVING", MOVING)])]
+);
 source!(COPY = "copy.wgsl", [shade::LAYOUT, DETAIL]);
 
 pub const UNIFORM: Buffer = Buffer::of::<DetailUniform>("detail", Owner::View);

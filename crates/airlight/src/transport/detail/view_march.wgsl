@@ -25,10 +25,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) local
         return;
     }
     let pixel = id * detail.spacing + detail.turn;
-    // A still averages its visits, which are spread over a large cloud pixel so that bright rims show no steps.
-    let is_spread = detail.history == HISTORY_STILL && f32(detail.size.x) < frame.eye.size.x;
-    let within = fract(0.5 + f32((detail.visit % 64u) * u32(is_spread)) * vec2f(0.75487767, 0.56984029));
-    let sight = steady_sight((vec2f(pixel) + within) / vec2f(detail.size));
+    let sight = steady_sight((vec2f(pixel) + 0.5) / vec2f(detail.size));
     // Offsets are spread evenly: over a frame's rays by Roberts' R2 sequence, over the turns in quarters, and over a
     // pixel's visits by the golden ratio.
     let quarter = 2u * (detail.turn.x ^ detail.turn.y) + detail.turn.y;
