@@ -9,11 +9,8 @@ fn clarity_along(point_m: vec3f, way: vec3f, length_m: f32) -> vec3f {
 
 fn mirrored_scene(corners: Corners, point_m: vec3f, face: Face, facet: Facet, under: bool, steepness: f32) -> Mirrored {
     let nodes = nodes_at(corners);
-    let guesses_m = vec4f(unpack2x16float(nodes[0].light.w).y, unpack2x16float(nodes[1].light.w).y, unpack2x16float(nodes[2].light.w).y, unpack2x16float(nodes[3].light.w).y);
-    var at_m = min(min(guesses_m.x, guesses_m.y), min(guesses_m.z, guesses_m.w));
-    // Where the next nodes have missed the thing, its image fades, in place of ending at a square's edge.
-    let doubted_m = 2.0 * at_m + 1.0;
-    let backed = smoothstep(0.0, 0.6, dot(corners.shares, step(guesses_m, vec4f(2.0 * doubted_m))));
+    // Positive halves sort as their bits do.
+    var at_m = unpack2x16float(min(min(nodes[0].light.w, nodes[1].light.w), min(nodes[2].light.w, nodes[3].light.w))).y;
     let out = face.up * select(1.0, -1.0, under);
     var best: Pictured;
     var found: Mirrored;
@@ -39,7 +36,7 @@ fn mirrored_scene(corners: Corners, point_m: vec3f, face: Face, facet: Facet, un
         at_m = scale_m * next / (1.0 - next);
         last = now;
         let astray = length(apart_m - facet.mirrored * along_m) / max(along_m, touching_m);
-        let share = seen.share * saturate(2.0 - astray / (0.02 + 0.35 * dot(facet.mirrored, out))) * f32(dot(apart_m, out) > -0.02 * along_m) * select(1.0, backed, along_m < doubted_m);
+        let share = seen.share * saturate(2.0 - astray / (0.02 + 0.35 * dot(facet.mirrored, out))) * f32(dot(apart_m, out) > -0.02 * along_m);
         if share > found.share {
             best = seen;
             found = Mirrored(vec3f(0.0), max(along_m, 0.0), share, vec4f(0.0));
