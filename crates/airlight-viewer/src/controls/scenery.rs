@@ -99,6 +99,7 @@ const SCATTER: &[Control] = &[
     DRIFT,
     control("tint", "", Kind::Color(Span::new(0.0, 4.0)), "Multiplies their colour."),
     number("lights", "×", Span::new(0.0, 1e6).log(0.01, 100.0), "Multiplies the light of lamps and windows."),
+    number("light_range", "m", Span::new(0.01, 1e6).log(1.0, 1e3), "Where their lamps' light ends.").starting("30.0"),
     LIGHT_SHADOWS,
     SHADOW_ONLY,
     control("path", "", Kind::Path, "A glTF file to strew instead."),
